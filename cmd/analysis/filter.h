@@ -1,0 +1,55 @@
+/* What the user asked to select, rename and redact, from flags and the YAML file alike. */
+#ifndef TRC_CMD_ANALYSIS_FILTER_H
+#define TRC_CMD_ANALYSIS_FILTER_H
+
+#include "cmd/analysis/where.h"
+#include "format/buffer.h"
+#include "format/error.h"
+
+#include <regex.h>
+
+struct trc_globs {
+    TRC_ARRAY(char *) patterns;
+};
+
+struct trc_rename {
+    regex_t match;
+    char *pattern;
+    char *to;
+};
+
+/* One end of the time window. */
+struct trc_moment {
+    bool given;
+    bool before_end; /* `ns` counts back from the trace's end, not on from its start */
+    int64_t ns;      /* never negative */
+};
+
+/* A zeroed filter keeps everything. An empty list is the same as none. */
+struct trc_filter {
+    struct trc_globs include, exclude, under, threads, processes, redact;
+    TRC_ARRAY(struct trc_condition) where;
+    TRC_ARRAY(struct trc_rename) renames;
+    int64_t min_duration_ns;
+    uint32_t max_depth; /* 1 keeps the outermost spans; 0 is no limit */
+    struct trc_moment from, to;
+};
+
+/* Whether any pattern matches the whole of `text`. */
+bool trc_globs_match(const struct trc_globs *globs, struct trc_text text);
+
+/* If a rule matches `name`, puts the new name in `renamed`, emptied first, and returns true. */
+bool trc_filter_rename(const struct trc_filter *filter, struct trc_text name,
+                       struct trc_buffer *renamed);
+
+/* Whether the filter can leave an event out, and whether it can change a trace at all. */
+bool trc_filter_selects(const struct trc_filter *filter);
+bool trc_filter_changes(const struct trc_filter *filter);
+
+/* Equal for filters that say the same, so that the same slice made twice counts once. It leaves
+ * out the time window, whose meaning depends on the trace. */
+uint64_t trc_filter_fingerprint(const struct trc_filter *filter);
+
+void trc_filter_free(struct trc_filter *filter);
+
+#endif

@@ -1,0 +1,83 @@
+/* The one road that every command's data takes:
+ *
+ *     files -> catalog -> time window -> spans with self time -> selection -> sink
+ *
+ * Pairing, spans that outlive their chunk, damage and threading are solved here. */
+#ifndef TRC_CMD_ANALYSIS_ROAD_H
+#define TRC_CMD_ANALYSIS_ROAD_H
+
+#include "cmd/analysis/filter.h"
+#include "cmd/analysis/selection.h"
+#include "cmd/analysis/workers.h"
+#include "format/block.h"
+#include "format/trace.h"
+
+/* What a command is asked to read. */
+struct trc_request {
+    TRC_ARRAY(char *) paths;
+    struct trc_filter filter;
+    unsigned jobs;       /* 0 for all cores */
+    bool distrust_index; /* see trc_trace_add_file() */
+};
+
+struct trc_road {
+    struct trc_trace trace;
+    const struct trc_filter *filter;
+    struct trc_selection selection;
+    int64_t from_ns; /* the window is [from_ns, to_ns); INT64_MIN and INT64_MAX where it is open */
+    int64_t to_ns;
+    TRC_ARRAY(uint32_t) plan; /* the chunks that the window and the selected streams need */
+    unsigned workers;
+
+    /* If not NULL, called now and then during a run, on one worker at a time. */
+    void (*show_progress)(uint64_t chunks_done, uint64_t chunks);
+    /* After a run: */
+    bool kept_span;
+    bool kept_anything;
+    bool estimated_self; /* the window cut through time that an earlier filter had hidden */
+};
+
+/* Where blocks end up. Spans marked TRC_SPAN_LEFT_OUT are not the sink's to show. Times count from
+ * the trace's start and are clipped to the window, names are renamed, redacted values are gone, and
+ * a span that ends later already has all its metadata. */
+struct trc_sink {
+    void *context;
+    /* Called on `road->workers` threads at once; `job->worker` says which. The block is valid until
+     * it returns. Jobs are numbered by stream and then time, and job i is chunk plan.items[i]. */
+    bool (*take)(void *context, const struct trc_block *block, struct trc_job *job,
+                 struct trc_error *error);
+    bool wants_all_metadata; /* without it, only counters have values, */
+    const char *wants_key;   /* and this key, if not NULL */
+    /* Number the jobs by trc_road_job_start_ns() instead, across all streams. */
+    bool in_time_order;
+};
+
+/* Catalogs the files, and checks the chunks that will be read, so that `trace.findings` is complete
+ * before any output starts. The request must outlive the road. Free the road even after a failure. */
+bool trc_road_open(struct trc_road *road, const struct trc_request *request,
+                   struct trc_error *error);
+
+/* Sends every planned chunk to the sink. Spans that are still open end as partial. */
+bool trc_road_run(struct trc_road *road, const struct trc_sink *sink, struct trc_error *error);
+
+/* During a run: no event of job `number` is earlier than this. INT64_MAX past the last job. */
+int64_t trc_road_job_start_ns(const struct trc_road *road, size_t number);
+
+/* The part of the trace that is in the window, in times since the trace's start. */
+int64_t trc_road_start_ns(const struct trc_road *road);
+int64_t trc_road_end_ns(const struct trc_road *road);
+
+/* Whether --thread and --process keep a stream. */
+bool trc_road_keeps_stream(const struct trc_road *road, uint32_t stream);
+
+/* The sum over the kept streams. */
+struct trc_losses trc_road_losses(const struct trc_road *road);
+
+static inline struct trc_text trc_road_name(const struct trc_road *road, uint32_t name)
+{
+    return road->trace.names.keys.items[name];
+}
+
+void trc_road_free(struct trc_road *road);
+
+#endif

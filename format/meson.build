@@ -1,0 +1,20 @@
+format_sources = files(
+  'arena.c',
+  'array.c',
+  'buffer.c',
+  'error.c',
+  'hash.c',
+  'intern.c',
+)
+
+format_dependencies = [zstd, protobuf_c, xxhash, threads]
+
+records_library = static_library('trc_records', trc_proto,
+  dependencies: protobuf_c, gnu_symbol_visibility: 'hidden', pic: true)
+
+format_library = static_library('trc_format', format_sources, trc_proto[1],
+  c_args: strict_args, include_directories: root_include, dependencies: format_dependencies,
+  link_whole: records_library, gnu_symbol_visibility: 'hidden', pic: true)
+
+format_dependency = declare_dependency(link_with: format_library, sources: trc_proto[1],
+  include_directories: root_include, dependencies: format_dependencies)

@@ -1,0 +1,94 @@
+/* The catalog of a set of files: their recordings, threads and chunks, on one timeline. It holds no
+ * events. A zeroed trace is empty: add files, then finish it. */
+#ifndef TRC_FORMAT_TRACE_H
+#define TRC_FORMAT_TRACE_H
+
+#include "format/error.h"
+#include "format/intern.h"
+#include "format/model.h"
+
+struct trc_file {
+    const char *path; /* as messages name it */
+    uint64_t size;
+    uint64_t inode;
+    int descriptor; /* -1 if readers open it by its path, as most do, to spare descriptors */
+};
+
+struct trc_recording {
+    struct trc_header header;
+    struct trc_end end;
+    TRC_ARRAY(uint32_t) labels; /* numbers in the trace's `names`, by label index */
+    size_t label_text_size;
+    uint32_t file; /* the first that it was found in */
+    uint32_t header_count;
+    bool has_header;
+    bool has_end;
+    /* After trc_trace_finish(): */
+    int64_t offset_ns; /* added to its times, gives the trace's */
+    uint32_t process;  /* the index of the first recording of the same run */
+    uint32_t first_stream;
+    uint32_t stream_count;
+};
+
+/* The events of one thread in one recording. */
+struct trc_stream {
+    struct trc_thread thread;
+    uint32_t recording;
+    /* After trc_trace_finish(): */
+    uint32_t identity; /* the index of the first stream of the same thread, in any slice of a run */
+    uint32_t first_chunk;
+    uint32_t chunk_count;
+    uint64_t overwritten_events; /* those before the kept part of a flight recording */
+};
+
+/* A chunk, where it is, and how it joins its neighbours. Its times are its recording's. */
+struct trc_located_chunk {
+    struct trc_chunk chunk; /* with the offset in its file */
+    uint32_t file;
+    uint32_t stream;
+    uint32_t inherited; /* how many of the spans open at its start the chunk before has too */
+    uint32_t survivors; /* the next chunk's `inherited`, or 0 */
+    bool checked;       /* its bytes are known to be whole */
+    bool damaged;
+};
+
+struct trc_finding {
+    const char *message; /* starts with the file's path */
+    bool is_damage;      /* otherwise a note, which does not change the exit status */
+};
+
+struct trc_trace {
+    struct trc_intern names; /* of events and keys, from all recordings */
+    TRC_ARRAY(struct trc_file) files;
+    /* trc_trace_finish() sorts these, so that the order of the files makes no difference. */
+    TRC_ARRAY(struct trc_recording) recordings; /* by start */
+    TRC_ARRAY(struct trc_stream) streams;       /* by recording and thread index */
+    TRC_ARRAY(struct trc_located_chunk) chunks; /* by stream and time */
+    TRC_ARRAY(struct trc_finding) findings;
+    int64_t wall_ns;     /* CLOCK_REALTIME at time 0, which is the trace's start */
+    int64_t duration_ns; /* from its start to its end */
+
+    struct trc_intern recording_ids; /* these two serve until trc_trace_finish() */
+    struct trc_intern stream_ids;
+    struct trc_arena strings;
+};
+
+/* Adds a file, with its live file if it has one; "-" is standard input. Damage becomes a finding.
+ * It fails if the file can't be read, is no trace or is past a limit. With `distrust_index`, every
+ * frame is read as well, so that damage which costs nothing is found too. */
+bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust_index,
+                        struct trc_error *error);
+
+bool trc_trace_finish(struct trc_trace *trace, struct trc_error *error);
+
+/* Takes the chunks marked as damaged out of a finished trace, with a finding for each. */
+bool trc_trace_drop_damaged(struct trc_trace *trace, struct trc_error *error);
+
+/* When the spans that a stream leaves open end, on its recording's clock. */
+int64_t trc_stream_end_ns(const struct trc_trace *trace, const struct trc_stream *stream);
+
+bool trc_trace_is_damaged(const struct trc_trace *trace);
+
+void trc_trace_free(struct trc_trace *trace);
+
+#endif

@@ -1,0 +1,151 @@
+trc(5)
+
+# NAME
+
+trc - the format of .trc files
+
+# DESCRIPTION
+
+A .trc file is a zstd stream. *zstd -dc* turns it into a run of protobuf
+_Record_ messages, each after its length as a varint. _trc.proto_, installed in
+share/trc, defines the messages; this page gives what a schema cannot.
+
+A file holds one or more _recordings_, each of one process. *cat a.trc b.trc* is
+a trace. Every record names its recording, and indexes of labels and threads
+count within that recording. Records with the same recording id are parts of one
+recording, in whatever files they stand, and a chunk that occurs twice counts
+once.
+
+This is major version 1. A reader skips fields and records that it does not
+know, and refuses a higher major version.
+
+# FRAMES
+
+Each zstd frame states its content size, has a checksum, uses no dictionary and
+holds whole records of one recording. A recording is, in order:
+
+. A frame with its _Header_ and _Process_.
+. Any number of these: a frame with a _LabelTable_, a _ThreadTable_ or both,
+  before the first chunk that needs them; a _chunk_, which is a frame with one
+  _Batch_; a frame with a part of the index.
+. A frame with the last part of the index and the _End_.
+. The footer.
+
+A frame with a part of the index holds the _Header_ and _Process_ again, a second
+copy of the labels and threads written since the part before, and an _Index_ of
+the chunks written since then. So damage to one frame costs no name.
+
+The footer is a skippable frame of 32 bytes, with little-endian fields:
+
+[[ *offset*
+:[ *size*
+:[ *field*
+|  0
+:  4
+:  0x184D2A5C, a skippable frame's magic number
+|  4
+:  4
+:  24, the size of the rest
+|  8
+:  8
+:  the size of the recording, with this footer
+|  16
+:  4
+:  the size of the frame before this footer
+|  20
+:  4
+:  1 if the file was written with another recording after this one, else 0
+|  24
+:  8
+:  XXH3-64 of the 24 bytes above
+
+A reader walks the footers from the end of the file. Where one is missing or
+wrong, it reads frame by frame from the start, and after damage takes the next
+zstd magic number at which a frame decodes and passes its checksum. A recording
+with no _End_ was cut short, or its program is running or has died.
+
+# DECODING A BATCH
+
+A thread's chunks follow each other by _first_event_; a gap in that count means
+missing events. Each decodes by itself.
+
+Start with a stack of the spans open at the start, and the time at _start_ns_.
+The innermost of those spans began its _open_gaps_ns_ before _start_ns_, and each
+other one its gap before the next one's begin.
+
+Keep 256 _contexts_, each a list of shape indexes that starts empty. The current
+context is the shape index of the innermost open span, modulo 256. It is 255 if
+no span is open or that span was open at the start. A function calls few others,
+so a place in its list takes fewer bits than a label.
+
+For each event:
+
+. Take a byte of _deltas_. If its top bit is set, add 128 times the next varint
+  of _delta_rests_ to its low seven bits. Add the result to the time.
+. The delta, less the event's varint in _hidden_ if that is not empty, is self
+  time of the innermost open span. *trc-filter*(1) hides the time of the spans
+  that it leaves out.
+. Take a byte of _symbols_. 0 ends the innermost open span. 1 means that the
+  event's shape index is the next varint of _shape_indexes_; append it to the
+  current context unless that has 254 entries. Any other symbol _s_ means the
+  shape at place _s_ - 2 of the current context.
+. Take one value from each of the shape's columns, and act on its kind. A value
+  replaces an earlier one of the same span with the same key, in its place.
+
+An annotation has a delta of 0. An annotation of a span that was open at the
+start is not an event: it shows in _open_values_ and _annotates_open_.
+
+A span that is open after its thread's last chunk is partial. It ends with its
+thread if that has _ended_, and else with its recording: at _end_ns_ of the _End_,
+or at the last event of any thread if that is later.
+
+## Columns
+
+[[ *type*
+:[ *each value in* _values_
+|  signed, unsigned, bool
+:  a zigzag varint: the difference, modulo 2^64, from the column's previous value, or from 0
+|  double
+:  8 bytes of IEEE 754, little-endian
+|  string
+:  a varint _n_. If it is even, the next _n_/2 bytes of _strings_ are a new string. If odd, the value is the column's new string number (_n_-1)/2, counted from 0.
+
+# TIME
+
+Times are integer nanoseconds since time 0 of the recording. Recordings with one
+_boot_id_ are placed on a timeline by _monotonic_ns_. The earliest recording of
+each boot places that boot by its _wall_ns_, as does a recording with no boot id.
+
+# LIMITS
+
+A reader refuses what is past these, and the recorder stays within them.
+
+[[ *what*
+:[ *limit*
+|  a frame, decompressed
+:  32 MiB
+|  events in a chunk
+:  65,535
+|  values of metadata in a chunk
+:  1,048,576
+|  spans open at once on a thread
+:  500,000
+|  keys on one event
+:  1,024
+|  a name or key
+:  1 MiB
+|  labels in a recording
+:  1,048,576, and 64 MiB of text
+|  a time, from time 0
+:  2^61 ns (73 years) either way
+
+# THE LIVE FILE
+
+While a program records to _NAME_, the events that are not yet in a chunk are in
+_NAME_.live. That file is the recorder's own memory, in the byte order of its
+machine, and is for *trc*(1) alone to read. *trc-recover*(1) folds it into a file
+of the format above.
+
+# SEE ALSO
+
+*trc*(1), *trc*(3), *trc*(7), *zstd*(1)

@@ -1,0 +1,28 @@
+project('trc', 'c',
+  version: '0.1.0',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'optimization=2', 'debug=true', 'warning_level=2'])
+
+add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
+                      '-DTRC_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+
+cc = meson.get_compiler('c')
+root_include = include_directories('.')
+# For the product's own source: generated code and tests are not held to these.
+strict_args = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes']
+
+threads = dependency('threads')
+zstd = dependency('libzstd')
+protobuf_c = dependency('libprotobuf-c')
+xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+
+subdir('schemas')
+subdir('format')
+subdir('libtrace')
+
+command_option = get_option('command')
+if command_option.enabled() or (command_option.auto() and not meson.is_subproject())
+  subdir('cmd')
+  subdir('man')
+  subdir('tests')
+endif

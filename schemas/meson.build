@@ -1,0 +1,7 @@
+trc_proto = custom_target('trc_proto',
+  input: 'trc.proto',
+  output: ['trc.pb-c.c', 'trc.pb-c.h'],
+  command: [find_program('protoc-c', native: true), '--proto_path=@CURRENT_SOURCE_DIR@',
+            '--c_out=@OUTDIR@', '@INPUT@'])
+
+install_data('trc.proto', install_dir: get_option('datadir') / 'trc')
