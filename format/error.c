@@ -7,7 +7,10 @@
 
 static void append(struct trc_error *error, const char *text)
 {
-    strncat(error->message, text, sizeof error->message - 1 - strlen(error->message));
+    size_t used = strlen(error->message);
+    size_t size = strnlen(text, sizeof error->message - 1 - used);
+    memcpy(error->message + used, text, size);
+    error->message[used + size] = '\0';
 }
 
 void trc_error_set(struct trc_error *error, int number, const char *format, ...)

@@ -1,0 +1,44 @@
+/* A subcommand: its row in the command table, and what the command line gives it. */
+#ifndef TRC_CMD_CLI_COMMAND_H
+#define TRC_CMD_CLI_COMMAND_H
+
+#include "cmd/analysis/road.h"
+
+enum trc_exit {
+    TRC_EXIT_DONE = 0,
+    TRC_EXIT_FAILED = 1,
+    TRC_EXIT_USAGE = 2,
+    TRC_EXIT_DAMAGED = 3,
+};
+
+/* One of a command's own flags. The flags for reading and filtering are shared, and not listed. */
+struct trc_flag {
+    const char *name;  /* without dashes; NULL ends a table */
+    char letter;       /* or 0 */
+    const char *value; /* what help calls its value; NULL if it takes none */
+    const char *help;
+};
+
+enum {
+    TRC_MAX_FLAGS = 16
+};
+
+struct trc_invocation {
+    const struct trc_command *command;
+    struct trc_request request;
+    /* By the flag's place in the command's table: its last value, "" if it takes none, or NULL. */
+    const char *flags[TRC_MAX_FLAGS];
+};
+
+struct trc_command {
+    const char *name;
+    const char *summary; /* one line, for the list of commands */
+    const char *usage;   /* what follows "trc NAME " */
+    const char *example; /* whole command lines, separated by newlines */
+    const struct trc_flag *flags;
+    bool takes_no_filter;
+    /* With TRC_EXIT_FAILED or TRC_EXIT_USAGE it fills in `error`, which main() prints. */
+    enum trc_exit (*run)(struct trc_invocation *invocation, struct trc_error *error);
+};
+
+#endif

@@ -1,0 +1,15 @@
+/* What every command that reads traces does first and last. */
+#ifndef TRC_CMD_CLI_READING_H
+#define TRC_CMD_CLI_READING_H
+
+#include "cmd/cli/command.h"
+
+/* Opens the road, with progress on a terminal. Free the road even after a failure. */
+bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invocation,
+                       struct trc_error *error);
+
+/* Once the output is complete: tells the user on standard error of damage, losses, programs that
+ * died or still run, and a filter that matched nothing. Returns DONE or DAMAGED. */
+enum trc_exit trc_reading_finish(const struct trc_road *road);
+
+#endif
