@@ -1,0 +1,204 @@
+#include "cmd/cli/numbers.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+
+#define PAIRS(a) a "0" a "1" a "2" a "3" a "4" a "5" a "6" a "7" a "8" a "9"
+static const char digit_pairs[] = PAIRS("0") PAIRS("1") PAIRS("2") PAIRS("3") PAIRS("4") PAIRS("5")
+    PAIRS("6") PAIRS("7") PAIRS("8") PAIRS("9");
+
+static const uint64_t powers_of_ten[] = {
+    1,
+    10,
+    100,
+    1000,
+    10000,
+    100000,
+    1000000,
+    10000000,
+    100000000,
+    1000000000,
+    10000000000,
+    100000000000,
+    1000000000000,
+    10000000000000,
+    100000000000000,
+    1000000000000000,
+    10000000000000000,
+    100000000000000000,
+    1000000000000000000,
+    10000000000000000000u,
+};
+
+uint8_t *trc_put_digits(uint8_t *at, uint64_t number, unsigned count)
+{
+    uint8_t *end = at + count;
+    for (; count >= 2; count -= 2, number /= 100)
+        memcpy(at + count - 2, digit_pairs + number % 100 * 2, 2);
+    if (count)
+        *at = (uint8_t)('0' + number % 10);
+    return end;
+}
+
+uint8_t *trc_put_unsigned(uint8_t *at, uint64_t number)
+{
+    /* 1233 / 4096 is just under log10(2), so this is the count of digits or one less. */
+    unsigned count = (unsigned)(64 - __builtin_clzll(number | 1)) * 1233 >> 12;
+    return trc_put_digits(at, number, count + ((number | 1) >= powers_of_ten[count]));
+}
+
+uint8_t *trc_put_signed(uint8_t *at, int64_t number)
+{
+    *at = '-';
+    return trc_put_unsigned(at + (number < 0), number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+uint8_t *trc_put_wide(uint8_t *at, unsigned __int128 number)
+{
+    if (number <= UINT64_MAX)
+        return trc_put_unsigned(at, (uint64_t)number);
+    at = trc_put_wide(at, number / powers_of_ten[19]);
+    return trc_put_digits(at, (uint64_t)(number % powers_of_ten[19]), 19);
+}
+
+static uint8_t *put_string(uint8_t *at, const char *string)
+{
+    return mempcpy(at, string, strlen(string));
+}
+
+/* `scaled` / 10^`decimals` */
+static uint8_t *put_fixed(uint8_t *at, uint64_t scaled, unsigned decimals)
+{
+    at = trc_put_unsigned(at, scaled / powers_of_ten[decimals]);
+    if (decimals)
+        *at++ = '.';
+    return trc_put_digits(at, scaled, decimals);
+}
+
+static uint8_t *put_double_slowly(uint8_t *at, double number)
+{
+    char *text = (char *)at;
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, TRC_NUMBER_ROOM / 2, "%.*g", digits, number);
+        if (digits == DBL_DECIMAL_DIG || strtod(text, NULL) == number)
+            break;
+    }
+    return put_string(at + strlen(text), strpbrk(text, ".e") ? "" : ".0");
+}
+
+uint8_t *trc_put_double(uint8_t *at, double number)
+{
+    if (isnan(number))
+        return put_string(at, "NaN");
+    if (signbit(number)) {
+        *at++ = '-';
+        number = -number;
+    }
+    if (isinf(number))
+        return put_string(at, "Infinity");
+    /* Both sides of the division are exact, so it rounds just as a reader of the decimal will. */
+    for (unsigned decimals = 1; decimals <= DBL_DIG; decimals++) {
+        double scale = (double)powers_of_ten[decimals];
+        if (number * scale >= 1e15)
+            break;
+        int64_t scaled = (int64_t)(number * scale + 0.5);
+        if ((double)scaled / scale == number)
+            return put_fixed(at, (uint64_t)scaled, decimals);
+    }
+    return put_double_slowly(at, number);
+}
+
+#define APPEND(buffer, put, number)                                                                \
+    do {                                                                                           \
+        uint8_t *room = trc_buffer_room(buffer, TRC_NUMBER_ROOM);                                  \
+        if (room)                                                                                  \
+            (buffer)->count += (size_t)(put(room, number) - room);                                 \
+    } while (0)
+
+void trc_append_unsigned(struct trc_buffer *buffer, uint64_t number)
+{
+    APPEND(buffer, trc_put_unsigned, number);
+}
+
+void trc_append_signed(struct trc_buffer *buffer, int64_t number)
+{
+    APPEND(buffer, trc_put_signed, number);
+}
+
+void trc_append_wide(struct trc_buffer *buffer, unsigned __int128 number)
+{
+    APPEND(buffer, trc_put_wide, number);
+}
+
+void trc_append_double(struct trc_buffer *buffer, double number)
+{
+    APPEND(buffer, trc_put_double, number);
+}
+
+struct unit {
+    const char *suffix; /* NULL ends a table */
+    uint64_t size;
+};
+
+static const struct unit time_units[] = {
+    {" ns", 1},
+    {" us", 1000},
+    {" ms", 1000000},
+    {" s", 1000000000},
+    {" min", 60000000000},
+    {" h", 3600000000000},
+    {" d", 86400000000000},
+    {NULL, 0},
+};
+
+static const struct unit size_units[] = {
+    {" B", 1},         {" KiB", 1 << 10},    {" MiB", 1 << 20},
+    {" GiB", 1 << 30}, {" TiB", 1ull << 40}, {" PiB", 1ull << 50},
+    {NULL, 0},
+};
+
+/* Takes the first unit in which the rounded amount is under 1,000. */
+static uint8_t *put_scaled(uint8_t *at, unsigned __int128 amount, const struct unit *unit)
+{
+    if (amount < 1000)
+        return put_string(trc_put_unsigned(at, (uint64_t)amount), unit->suffix);
+    while (unit[1].suffix && amount + unit->size / 2 >= (unsigned __int128)unit->size * 1000)
+        unit++;
+    for (unsigned decimals = 2; decimals && amount <= UINT64_MAX; decimals--) {
+        uint64_t scaled =
+            (uint64_t)((amount * powers_of_ten[decimals] + unit->size / 2) / unit->size);
+        if (scaled < 1000)
+            return put_string(put_fixed(at, scaled, decimals), unit->suffix);
+    }
+    return put_string(trc_put_wide(at, (amount + unit->size / 2) / unit->size), unit->suffix);
+}
+
+struct trc_phrase trc_duration_phrase(__int128 ns)
+{
+    struct trc_phrase phrase = {"-"};
+    unsigned __int128 magnitude = ns < 0 ? -(unsigned __int128)ns : (unsigned __int128)ns;
+    put_scaled((uint8_t *)phrase.text + (ns < 0), magnitude, time_units);
+    return phrase;
+}
+
+struct trc_phrase trc_size_phrase(uint64_t bytes)
+{
+    struct trc_phrase phrase = {""};
+    put_scaled((uint8_t *)phrase.text, bytes, size_units);
+    return phrase;
+}
+
+static uint8_t *put_with_commas(uint8_t *at, uint64_t count)
+{
+    if (count < 1000)
+        return trc_put_unsigned(at, count);
+    return trc_put_digits(put_string(put_with_commas(at, count / 1000), ","), count, 3);
+}
+
+struct trc_phrase trc_count_phrase(uint64_t count)
+{
+    struct trc_phrase phrase = {""};
+    put_with_commas((uint8_t *)phrase.text, count);
+    return phrase;
+}

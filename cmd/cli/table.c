@@ -1,0 +1,253 @@
+#include "cmd/cli/table.h"
+
+#include "cmd/cli/escape.h"
+#include "cmd/cli/numbers.h"
+#include "cmd/cli/utf8.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <wchar.h>
+
+enum {
+    GAP = 2,
+    BAR_WIDTH = 10,
+    DEFAULT_SCREEN_WIDTH = 80,
+    READABLE_WIDTH = 28, /* columns are dropped before names get shorter than this */
+    LEAST_WIDTH = 8,
+};
+
+#define BOLD "\033[1m"
+#define CYAN "\033[36m"
+#define PLAIN "\033[0m"
+
+static unsigned terminal_width(int descriptor)
+{
+    const char *variable = getenv("COLUMNS");
+    long columns = variable ? strtol(variable, NULL, 10) : 0;
+    if (columns > 0 && columns <= UINT16_MAX)
+        return (unsigned)columns;
+    struct winsize size;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
+                                                                    : DEFAULT_SCREEN_WIDTH;
+}
+
+struct trc_screen trc_screen_of(int descriptor)
+{
+    if (!isatty(descriptor))
+        return (struct trc_screen){0};
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    bool is_plain = (no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0);
+    return (struct trc_screen){terminal_width(descriptor), !is_plain};
+}
+
+/* The output is UTF-8 whatever the user's locale, so widths come from a locale of our own. */
+static size_t character_width(uint32_t character)
+{
+    static locale_t unicode;
+    if (character < 0x80)
+        return 1;
+    if (!unicode)
+        unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t previous = uselocale(unicode);
+    int width = wcwidth((wchar_t)character);
+    uselocale(previous);
+    return width < 0 ? 1 : (size_t)width;
+}
+
+/* The longest start of a cell that is at most `limit` wide, with its width. */
+static struct trc_table_cell fit_cell(const struct trc_table *table, struct trc_table_cell cell,
+                                      size_t limit)
+{
+    size_t whole_size = cell.size;
+    for (cell.size = cell.width = 0; cell.size < whole_size;) {
+        const uint8_t *start = table->text.items + cell.offset;
+        uint32_t character;
+        size_t size = trc_utf8_decode(start + cell.size, start + whole_size, &character);
+        size_t width = character_width(character);
+        if (cell.width + width > limit)
+            break;
+        cell.size += TRC_MAX(size, 1);
+        cell.width += width;
+    }
+    return cell;
+}
+
+static void end_cell(struct trc_table *table, size_t offset, bool is_bar)
+{
+    struct trc_table_cell cell = {offset, table->text.count - offset, 0, is_bar};
+    if (!trc_array_push(&table->cells, fit_cell(table, cell, SIZE_MAX)))
+        table->text.failed = true;
+}
+
+static void append_spaces(struct trc_buffer *buffer, size_t count)
+{
+    uint8_t *room = trc_buffer_room(buffer, count);
+    if (room) {
+        memset(room, ' ', count);
+        buffer->count += count;
+    }
+}
+
+void trc_table_add_indented(struct trc_table *table, size_t spaces, struct trc_text text)
+{
+    size_t offset = table->text.count;
+    append_spaces(&table->text, spaces);
+    trc_append_terminal_text(&table->text, text);
+    end_cell(table, offset, false);
+}
+
+void trc_table_add_text(struct trc_table *table, struct trc_text text)
+{
+    trc_table_add_indented(table, 0, text);
+}
+
+void trc_table_add_string(struct trc_table *table, const char *string)
+{
+    trc_table_add_text(table, trc_text_of(string));
+}
+
+void trc_table_add_count(struct trc_table *table, uint64_t count)
+{
+    trc_table_add_string(table, trc_count_phrase(count).text);
+}
+
+void trc_table_add_duration(struct trc_table *table, __int128 ns)
+{
+    trc_table_add_string(table, trc_duration_phrase(ns).text);
+}
+
+void trc_table_add_percent(struct trc_table *table, double share)
+{
+    size_t offset = table->text.count;
+    trc_buffer_printf(&table->text, "%.1f%%", share * 100);
+    end_cell(table, offset, false);
+}
+
+void trc_table_add_bar(struct trc_table *table, double share)
+{
+    static const char *const blocks[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    size_t offset = table->text.count;
+    unsigned eighths = share > 0 ? (unsigned)(TRC_MIN(share, 1) * BAR_WIDTH * 8 + 0.5) : 0;
+    for (; eighths; eighths -= TRC_MIN(eighths, 8))
+        trc_buffer_append_string(&table->text, blocks[TRC_MIN(eighths, 8)]);
+    end_cell(table, offset, true);
+}
+
+/* A column with a width of 0 is not shown. */
+struct layout {
+    size_t widths[TRC_MAX_TABLE_COLUMNS];
+};
+
+/* The width of a line, if no column that shortens were wider than `cap`. */
+static size_t line_width(const struct trc_table *table, const struct layout *layout, size_t cap)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        size_t width = layout->widths[i];
+        if (width)
+            total += (total ? GAP : 0) + (table->columns[i].shortens ? TRC_MIN(width, cap) : width);
+    }
+    return table->margin + total;
+}
+
+static bool drop_column(const struct trc_table *table, struct layout *layout)
+{
+    size_t victim = 0;
+    unsigned highest = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (layout->widths[i] && table->columns[i].drop_order >= TRC_MAX(highest, 1)) {
+            highest = table->columns[i].drop_order;
+            victim = i;
+        }
+    if (highest)
+        layout->widths[victim] = 0;
+    return highest;
+}
+
+static void fit_layout(const struct trc_table *table, struct layout *layout, size_t screen_width)
+{
+    while (line_width(table, layout, READABLE_WIDTH) > screen_width && drop_column(table, layout))
+        continue;
+    size_t cap = TRC_MAX(screen_width, LEAST_WIDTH);
+    while (cap > LEAST_WIDTH && line_width(table, layout, cap) > screen_width)
+        cap--;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].shortens)
+            layout->widths[i] = TRC_MIN(layout->widths[i], cap);
+}
+
+static void widen_layout(const struct trc_table *table, struct layout *layout)
+{
+    for (size_t i = 0; i < table->cells.count; i++) {
+        size_t *width = &layout->widths[i % table->column_count];
+        *width = TRC_MAX(*width, table->cells.items[i].width);
+    }
+}
+
+/* Padding is owed until something follows it, so that no line ends in spaces. */
+static void render_cell(const struct trc_table *table, struct trc_table_cell cell, size_t column,
+                        size_t width, bool has_colour, size_t *owed, struct trc_buffer *buffer)
+{
+    bool is_shortened = cell.width > width, is_coloured = has_colour && cell.is_bar;
+    if (is_shortened)
+        cell = fit_cell(table, cell, width - 1);
+    size_t padding = width - cell.width - is_shortened;
+    size_t before = table->columns[column].aligns_right ? padding : 0;
+    *owed += before;
+    if (cell.size) {
+        append_spaces(buffer, *owed);
+        *owed = 0;
+        trc_buffer_append_string(buffer, is_coloured ? CYAN : "");
+        trc_buffer_append(buffer, table->text.items + cell.offset, cell.size);
+        trc_buffer_append_string(buffer, is_shortened ? "…" : "");
+        trc_buffer_append_string(buffer, is_coloured ? PLAIN : "");
+    }
+    *owed += padding - before + GAP;
+}
+
+static void render_row(const struct trc_table *table, size_t row, const struct layout *layout,
+                       bool has_colour, struct trc_buffer *buffer)
+{
+    size_t owed = table->margin;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (layout->widths[i])
+            render_cell(table, table->cells.items[row * table->column_count + i], i,
+                        layout->widths[i], has_colour, &owed, buffer);
+}
+
+static void render_rows(const struct trc_table *table, const struct layout *layout, bool has_colour,
+                        bool is_bold, struct trc_buffer *buffer)
+{
+    buffer->failed |= table->text.failed;
+    for (size_t row = 0; !buffer->failed && row < table->cells.count / table->column_count; row++) {
+        trc_buffer_append_string(buffer, is_bold ? BOLD : "");
+        render_row(table, row, layout, has_colour, buffer);
+        trc_buffer_append_string(buffer, is_bold ? PLAIN "\n" : "\n");
+    }
+}
+
+void trc_table_render(const struct trc_table *table, struct trc_screen screen,
+                      struct trc_buffer *buffer)
+{
+    struct trc_table titles = {
+        .columns = table->columns, .column_count = table->column_count, .margin = table->margin};
+    for (size_t i = 0; i < table->column_count; i++)
+        trc_table_add_string(&titles, table->columns[i].title);
+
+    struct layout layout = {{0}};
+    widen_layout(&titles, &layout);
+    widen_layout(table, &layout);
+    if (screen.width)
+        fit_layout(table, &layout, screen.width);
+    render_rows(&titles, &layout, screen.has_colour, screen.has_colour, buffer);
+    render_rows(table, &layout, screen.has_colour, false, buffer);
+    trc_table_free(&titles);
+}
+
+void trc_table_free(struct trc_table *table)
+{
+    trc_array_free(&table->cells);
+    trc_buffer_free(&table->text);
+}
