@@ -23,6 +23,9 @@ subdir('libtrace')
 command_option = get_option('command')
 if command_option.enabled() or (command_option.auto() and not meson.is_subproject())
   subdir('cmd')
+  # Declared here so that it is built as BUILD/trc.
+  trc_executable = executable('trc', 'cmd/main.c',
+    c_args: strict_args, dependencies: command_dependency, install: true)
   subdir('man')
   subdir('tests')
 endif

@@ -1,2 +1,18 @@
 command_sources = files(
+  'cli/units.c',
 )
+
+command_dependencies = [
+  format_dependency,
+  dependency('libcyaml'),
+  dependency('yaml-0.1'),
+  dependency('zlib'),
+  cc.find_library('m', required: false),
+]
+
+# Everything but main.c, so that unit tests can link it.
+command_library = static_library('trc_command', command_sources,
+  c_args: strict_args, dependencies: command_dependencies)
+
+command_dependency = declare_dependency(link_with: command_library,
+  dependencies: command_dependencies)

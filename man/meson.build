@@ -1,0 +1,11 @@
+# Each name stands for NAME.scd.
+manual_pages = [
+  'trc.5',
+]
+
+scdoc = find_program('scdoc', native: true, required: false, disabler: true)
+
+foreach page : manual_pages
+  custom_target(page, input: page + '.scd', output: page, command: scdoc, feed: true,
+    capture: true, install: true, install_dir: get_option('mandir') / 'man' + page.split('.')[-1])
+endforeach

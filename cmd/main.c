@@ -1,0 +1,19 @@
+#include "cmd/cli/program.h"
+#include "cmd/commands.h"
+
+#include <signal.h>
+
+/* In the order of the help. */
+static const struct trc_command *const commands[] = {
+    &trc_command_stats,  &trc_command_info,    &trc_command_dump,
+    &trc_command_filter, &trc_command_merge,   &trc_command_export,
+    &trc_command_verify, &trc_command_recover, NULL,
+};
+
+int main(int count, char **words)
+{
+    /* A write must fail, not kill, so that the temporary file is removed and the cause is told. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    return (int)trc_program_run(commands, words + (count > 0));
+}
