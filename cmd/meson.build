@@ -1,4 +1,19 @@
 command_sources = files(
+  'dump.c',
+  'export.c',
+  'info.c',
+  'analysis/census.c',
+  'cli/census_json.c',
+  'cli/census_text.c',
+  'cli/escape.c',
+  'cli/numbers.c',
+  'cli/spellings.c',
+  'cli/table.c',
+  'export/chrome.c',
+  'export/gzip.c',
+  'export/listing.c',
+  'export/pieces.c',
+  'export/tracks.c',
   'cli/units.c',
 )
 

@@ -1,5 +1,8 @@
 # Each name stands for NAME.scd.
 manual_pages = [
+  'trc-export.1',
+  'trc-dump.1',
+  'trc-info.1',
   'trc.5',
 ]
 

@@ -135,10 +135,12 @@ static void append_value(struct trc_buffer *buffer, const struct trc_value *valu
 
 void trc_append_json_double(struct trc_buffer *buffer, double number)
 {
-    size_t quotes = isfinite(number) ? 0 : 1;
-    trc_buffer_append(buffer, "\"", quotes);
+    bool is_quoted = !isfinite(number);
+    if (is_quoted)
+        trc_buffer_append_string(buffer, "\"");
     trc_append_double(buffer, number);
-    trc_buffer_append(buffer, "\"", quotes);
+    if (is_quoted)
+        trc_buffer_append_string(buffer, "\"");
 }
 
 void trc_append_json_value(struct trc_buffer *buffer, const struct trc_value *value)

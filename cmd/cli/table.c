@@ -56,21 +56,35 @@ static size_t character_width(uint32_t character)
     return width < 0 ? 1 : (size_t)width;
 }
 
-/* The longest start of a cell that is at most `limit` wide, with its width. */
+/* Returns the width of the longest start of `text` within `limit`, and cuts `text` to that. */
+static size_t fit_text(struct trc_text *text, size_t limit)
+{
+    const uint8_t *bytes = (const uint8_t *)text->bytes;
+    size_t used = 0, total = 0;
+    while (used < text->size) {
+        uint32_t character;
+        size_t size = trc_utf8_decode(bytes + used, bytes + text->size, &character);
+        size_t width = character_width(character);
+        if (total + width > limit)
+            break;
+        used += TRC_MAX(size, 1);
+        total += width;
+    }
+    text->size = used;
+    return total;
+}
+
+size_t trc_display_width(struct trc_text text)
+{
+    return fit_text(&text, SIZE_MAX);
+}
+
 static struct trc_table_cell fit_cell(const struct trc_table *table, struct trc_table_cell cell,
                                       size_t limit)
 {
-    size_t whole_size = cell.size;
-    for (cell.size = cell.width = 0; cell.size < whole_size;) {
-        const uint8_t *start = table->text.items + cell.offset;
-        uint32_t character;
-        size_t size = trc_utf8_decode(start + cell.size, start + whole_size, &character);
-        size_t width = character_width(character);
-        if (cell.width + width > limit)
-            break;
-        cell.size += TRC_MAX(size, 1);
-        cell.width += width;
-    }
+    struct trc_text text = {cell.size ? (char *)table->text.items + cell.offset : "", cell.size};
+    cell.width = fit_text(&text, limit);
+    cell.size = text.size;
     return cell;
 }
 
@@ -81,7 +95,7 @@ static void end_cell(struct trc_table *table, size_t offset, bool is_bar)
         table->text.failed = true;
 }
 
-static void append_spaces(struct trc_buffer *buffer, size_t count)
+void trc_append_spaces(struct trc_buffer *buffer, size_t count)
 {
     uint8_t *room = trc_buffer_room(buffer, count);
     if (room) {
@@ -93,7 +107,7 @@ static void append_spaces(struct trc_buffer *buffer, size_t count)
 void trc_table_add_indented(struct trc_table *table, size_t spaces, struct trc_text text)
 {
     size_t offset = table->text.count;
-    append_spaces(&table->text, spaces);
+    trc_append_spaces(&table->text, spaces);
     trc_append_terminal_text(&table->text, text);
     end_cell(table, offset, false);
 }
@@ -197,7 +211,7 @@ static void render_cell(const struct trc_table *table, struct trc_table_cell cel
     size_t before = table->columns[column].aligns_right ? padding : 0;
     *owed += before;
     if (cell.size) {
-        append_spaces(buffer, *owed);
+        trc_append_spaces(buffer, *owed);
         *owed = 0;
         trc_buffer_append_string(buffer, is_coloured ? CYAN : "");
         trc_buffer_append(buffer, table->text.items + cell.offset, cell.size);

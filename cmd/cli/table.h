@@ -16,6 +16,11 @@ struct trc_screen {
  */
 struct trc_screen trc_screen_of(int descriptor);
 
+/* How many places on a screen `text` takes, once it has been escaped. Not for worker threads. */
+size_t trc_display_width(struct trc_text text);
+
+void trc_append_spaces(struct trc_buffer *buffer, size_t count);
+
 struct trc_table_column {
     const char *title;
     bool aligns_right;

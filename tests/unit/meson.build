@@ -1,5 +1,8 @@
 # Each name stands for test_NAME.c; unit.h shows how to write one.
 unit_tests = [
+  'escape',
+  'numbers',
+  'table',
   'units',
 ]
 

@@ -1,0 +1,196 @@
+#include "cmd/analysis/census.h"
+
+struct visit {
+    struct trc_census *census;
+    const struct trc_road *road;
+};
+
+static bool is_last_of_stream(const struct trc_trace *trace, uint32_t chunk)
+{
+    const struct trc_stream *stream = &trace->streams.items[trace->chunks.items[chunk].stream];
+    return chunk + 1 == stream->first_chunk + stream->chunk_count;
+}
+
+static uint32_t spans_left_open(const struct trc_trace *trace, uint32_t chunk)
+{
+    return is_last_of_stream(trace, chunk) ? trace->chunks.items[chunk].chunk.open_after : 0;
+}
+
+/* Counts the plan's events, and leaves in it only the chunks that end with a stack to show. */
+static void count_from_catalog(struct trc_census *census, struct trc_road *road)
+{
+    size_t kept = 0;
+    TRC_EACH(index, &road->plan) {
+        const struct trc_located_chunk *located = &road->trace.chunks.items[*index];
+        struct trc_tally *tally = &census->by_stream.items[located->stream].tally;
+        /* A span whose begin was lost is first seen among those open at a chunk's start. */
+        tally->spans += located->chunk.spans + (located->chunk.open_before - located->inherited);
+        tally->instants += located->chunk.instants;
+        tally->counters += located->chunk.counters;
+        if (spans_left_open(&road->trace, *index))
+            road->plan.items[kept++] = *index;
+    }
+    road->plan.count = kept;
+}
+
+static void count_block(struct trc_tally *tally, const struct trc_block *block)
+{
+    uint64_t by_kind[TRC_KIND_COUNTER + 1] = {0};
+    TRC_EACH(span, &block->spans)
+        by_kind[span->kind] += !(span->flags & (TRC_SPAN_LEFT_OUT | TRC_SPAN_ENDS_LATER));
+    __atomic_fetch_add(&tally->spans, by_kind[TRC_KIND_SPAN], __ATOMIC_RELAXED);
+    __atomic_fetch_add(&tally->instants, by_kind[TRC_KIND_INSTANT], __ATOMIC_RELAXED);
+    __atomic_fetch_add(&tally->counters, by_kind[TRC_KIND_COUNTER], __ATOMIC_RELAXED);
+}
+
+static bool copy_span(struct trc_block *to, const struct trc_block *from,
+                      const struct trc_span *span)
+{
+    if (!trc_array_resize(&to->values, TRC_MAX(to->values.count, 1)) ||
+        !trc_array_push(&to->spans, *span))
+        return false;
+    trc_array_last(&to->spans)->first_value = span->first_value ? (uint32_t)to->values.count : 0;
+    TRC_EACH_VALUE(value, from, span) {
+        struct trc_value copy = *value;
+        copy.next = value->next ? (uint32_t)to->values.count + 1 : 0;
+        if (value->type == TRC_TYPE_STRING &&
+            !(copy.text = trc_arena_copy(&to->strings, trc_value_text(value))))
+            return false;
+        if (!trc_array_push(&to->values, copy))
+            return false;
+    }
+    return true;
+}
+
+/* The last `left_open` events are the ends that the road gave to the spans still open. */
+static bool copy_open_spans(struct trc_block *open, const struct trc_block *block, size_t left_open,
+                            int64_t window_end_ns)
+{
+    for (size_t i = block->events.count; i--;) {
+        if (block->events.count - i > left_open && block->times_ns.items[i] < window_end_ns)
+            break;
+        uint32_t event = block->events.items[i];
+        const struct trc_span *span = &block->spans.items[trc_event_span(event)];
+        bool is_open = (span->flags & (TRC_SPAN_PARTIAL | TRC_SPAN_LEFT_OUT)) == TRC_SPAN_PARTIAL;
+        if (trc_event_is_end(event) && is_open && !copy_span(open, block, span))
+            return false;
+    }
+    return true;
+}
+
+static bool take_block(void *context, const struct trc_block *block, struct trc_job *job,
+                       struct trc_error *error)
+{
+    const struct visit *visit = context;
+    const struct trc_road *road = visit->road;
+    struct trc_census_thread *thread = &visit->census->by_stream.items[block->stream];
+    if (visit->census->is_selection)
+        count_block(&thread->tally, block);
+    const uint32_t *chunk = &road->plan.items[job->number];
+    if (job->number + 1 < road->plan.count &&
+        road->trace.chunks.items[chunk[1]].stream == block->stream)
+        return true;
+    return copy_open_spans(&thread->open, block, spans_left_open(&road->trace, *chunk),
+                           road->to_ns) ||
+           trc_out_of_memory(error);
+}
+
+static void add_tally(struct trc_tally *sum, const struct trc_tally *part)
+{
+    sum->spans += part->spans;
+    sum->instants += part->instants;
+    sum->counters += part->counters;
+    sum->lost += part->lost;
+    sum->unmatched_ends += part->unmatched_ends;
+    sum->shortened += part->shortened;
+}
+
+/* Leaves `thread` set in one entry for each thread that is kept. */
+static void join_threads(struct trc_census *census, const struct trc_road *road)
+{
+    for (uint32_t i = 0; i < road->trace.streams.count; i++) {
+        if (!trc_road_keeps_stream(road, i))
+            continue;
+        const struct trc_stream *stream = &road->trace.streams.items[i];
+        struct trc_census_thread *own = &census->by_stream.items[i];
+        struct trc_census_thread *first = &census->by_stream.items[stream->identity];
+        own->tally.lost = stream->thread.losses.dropped + stream->thread.losses.missing_events;
+        own->tally.unmatched_ends = stream->thread.losses.unmatched_ends;
+        own->tally.shortened = stream->thread.losses.shortened;
+        add_tally(&census->tally, &own->tally);
+        first->thread = &stream->thread;
+        first->process = road->trace.recordings.items[stream->recording].process;
+        if (own != first) {
+            add_tally(&first->tally, &own->tally);
+            trc_block_free(&first->open);
+            first->open = own->open;
+            own->open = (struct trc_block){0};
+        }
+    }
+}
+
+static void add_slice(struct trc_census_process *process, const struct trc_trace *trace,
+                      const struct trc_recording *recording)
+{
+    int64_t end_ns = TRC_MAX(recording->end.end_ns, recording->header.start_ns);
+    for (uint32_t i = 0; i < recording->stream_count; i++)
+        end_ns = TRC_MAX(
+            end_ns, trc_stream_end_ns(trace, &trace->streams.items[recording->first_stream + i]));
+    if (process->header)
+        end_ns = TRC_MAX(end_ns, process->end.end_ns);
+    else
+        process->header = &recording->header;
+    if (recording->end.ending > process->end.ending)
+        process->end = recording->end;
+    process->end.end_ns = end_ns;
+}
+
+static bool join_processes(struct trc_census *census, const struct trc_road *road)
+{
+    if (!trc_array_resize(&census->processes, road->trace.recordings.count))
+        return false;
+    TRC_EACH(recording, &road->trace.recordings)
+        add_slice(&census->processes.items[recording->process], &road->trace, recording);
+    TRC_EACH(thread, &census->by_stream)
+        if (thread->thread &&
+            !trc_array_push(&census->processes.items[thread->process].threads, thread))
+            return false;
+
+    bool picks_threads =
+        road->filter->threads.patterns.count || road->filter->processes.patterns.count;
+    size_t kept = 0;
+    TRC_EACH(process, &census->processes)
+        if (process->header && (process->threads.count || !picks_threads))
+            census->processes.items[kept++] = *process;
+    census->processes.count = kept;
+    return true;
+}
+
+bool trc_census_take(struct trc_census *census, struct trc_road *road, struct trc_error *error)
+{
+    if (!trc_array_resize(&census->by_stream, road->trace.streams.count))
+        return trc_out_of_memory(error);
+    census->is_selection = trc_filter_selects(road->filter);
+    census->duration_ns = trc_road_end_ns(road) - trc_road_start_ns(road);
+    TRC_EACH(file, &road->trace.files)
+        census->file_bytes += file->size;
+    if (!census->is_selection)
+        count_from_catalog(census, road);
+
+    struct visit visit = {census, road};
+    struct trc_sink sink = {.context = &visit, .take = take_block, .wants_all_metadata = true};
+    if (!trc_road_run(road, &sink, error))
+        return false;
+    join_threads(census, road);
+    return join_processes(census, road) || trc_out_of_memory(error);
+}
+
+void trc_census_free(struct trc_census *census)
+{
+    TRC_EACH(process, &census->processes)
+        trc_array_free(&process->threads);
+    trc_array_free(&census->processes);
+    TRC_EACH(thread, &census->by_stream)
+        trc_block_free(&thread->open);
+    trc_array_free(&census->by_stream);
+}

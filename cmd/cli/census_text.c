@@ -1,0 +1,155 @@
+#include "cmd/cli/census_print.h"
+#include "cmd/cli/escape.h"
+#include "cmd/cli/numbers.h"
+
+#include <time.h>
+
+enum {
+    OUTERMOST_SHOWN = 8, /* of a very deep stack */
+    INNERMOST_SHOWN = 16,
+};
+
+/* The last three are shown only where something was lost. */
+static const struct trc_table_column thread_columns[] = {
+    {"index", .aligns_right = true, .drop_order = 1},
+    {"tid", .aligns_right = true},
+    {"thread", .shortens = true},
+    {"spans", .aligns_right = true},
+    {"instants", .aligns_right = true, .drop_order = 2},
+    {"counters", .aligns_right = true, .drop_order = 3},
+    {"lost", .aligns_right = true},
+    {"unmatched ends", .aligns_right = true, .drop_order = 4},
+    {"shortened", .aligns_right = true, .drop_order = 5},
+};
+enum {
+    LOSS_COLUMNS = 3
+};
+
+static bool has_losses(const struct trc_tally *tally)
+{
+    return tally->lost || tally->unmatched_ends || tally->shortened;
+}
+
+static void append_threads(struct trc_buffer *buffer, const struct trc_census_process *process,
+                           bool with_losses, struct trc_screen screen)
+{
+    TRC_AUTO(trc_table_free)
+    struct trc_table table = {thread_columns,
+                              TRC_COUNT_OF(thread_columns) - (with_losses ? 0 : LOSS_COLUMNS),
+                              .margin = 2};
+    for (size_t i = 0; i < process->threads.count; i++) {
+        const struct trc_census_thread *entry = process->threads.items[i];
+        const struct trc_tally *tally = &entry->tally;
+        struct trc_phrase tid = {""};
+        trc_put_unsigned((uint8_t *)tid.text, entry->thread->tid);
+        trc_table_add_count(&table, entry->thread->index);
+        trc_table_add_string(&table, tid.text);
+        trc_table_add_text(&table, entry->thread->name);
+        const uint64_t counts[] = {tally->spans, tally->instants,       tally->counters,
+                                   tally->lost,  tally->unmatched_ends, tally->shortened};
+        for (size_t j = 0; j < TRC_COUNT_OF(counts) - (with_losses ? 0 : LOSS_COLUMNS); j++)
+            trc_table_add_count(&table, counts[j]);
+    }
+    trc_buffer_append_string(buffer, "\n");
+    trc_table_render(&table, screen, buffer);
+}
+
+static void append_open_spans(struct trc_buffer *buffer, const struct trc_census_thread *entry,
+                              const struct trc_spellings *names)
+{
+    size_t count = entry->open.spans.count;
+    trc_buffer_append_string(buffer, "\n  still open on ");
+    trc_append_terminal_text(buffer, entry->thread->name);
+    trc_buffer_printf(buffer, "[%u], outermost first:\n", entry->thread->tid);
+    for (size_t i = 0; i < count; i++) {
+        if (i == OUTERMOST_SHOWN && count > OUTERMOST_SHOWN + INNERMOST_SHOWN + 1) {
+            i = count - INNERMOST_SHOWN;
+            trc_buffer_printf(buffer, "  %10s  (%s more)\n", "...",
+                              trc_count_phrase(i - OUTERMOST_SHOWN).text);
+        }
+        const struct trc_span *span = &entry->open.spans.items[i];
+        trc_buffer_printf(buffer, "  %10s  ",
+                          trc_duration_phrase(span->end_ns - span->begin_ns).text);
+        trc_append_name(buffer, names, span->name);
+        trc_append_metadata(buffer, names, &entry->open, span);
+        trc_buffer_append_string(buffer, "\n");
+    }
+}
+
+static void append_title(struct trc_buffer *buffer, const struct trc_header *header)
+{
+    trc_append_terminal_text(buffer, trc_text_of(header->name));
+    trc_buffer_printf(buffer, "[%u]%s", header->pid, *header->host ? " on " : "");
+    trc_append_terminal_text(buffer, trc_text_of(header->host));
+    if (header->rank_plus_one)
+        trc_buffer_printf(buffer, ", rank %u", header->rank_plus_one - 1);
+    trc_buffer_append_string(buffer, "\n");
+}
+
+static void append_facts(struct trc_buffer *buffer, const struct trc_census_process *process)
+{
+    time_t seconds = trc_census_start_wall_ns(process) / 1000000000;
+    struct tm local;
+    char date[64] = "unknown";
+    if (localtime_r(&seconds, &local))
+        strftime(date, sizeof date, "%F %T %z", &local);
+    trc_buffer_printf(buffer, "  started   %s\n  duration  %s\n  clock     %s\n  ending    %s",
+                      date, trc_duration_phrase(trc_census_duration_ns(process)).text,
+                      trc_clock_name(process->header->clock), trc_ending_name(process->end.ending));
+    if (process->end.ending == TRC_ENDING_FAILED)
+        trc_buffer_printf(buffer, ": %s", strerror(process->end.error_number));
+    trc_buffer_append_string(buffer, "\n");
+    if (process->header->keeps_newest)
+        trc_buffer_append_string(
+            buffer, "  note      a flight recording: only the newest events are kept\n");
+    if (process->header->without_live_file)
+        trc_buffer_append_string(
+            buffer, "  note      recorded without a live file: a crash loses the newest events\n");
+}
+
+static void append_amount(struct trc_buffer *buffer, const char *before, uint64_t count,
+                          const char *noun, const char *plural_ending)
+{
+    trc_buffer_printf(buffer, "%s%s %s%s", before, trc_count_phrase(count).text, noun,
+                      count == 1 ? "" : plural_ending);
+}
+
+static void append_totals(struct trc_buffer *buffer, const struct trc_census *census)
+{
+    const struct trc_tally *tally = &census->tally;
+    size_t threads = 0;
+    TRC_EACH(process, &census->processes)
+        threads += process->threads.count;
+    append_amount(buffer, "", census->processes.count, "process", "es");
+    append_amount(buffer, ", ", threads, "thread", "s");
+    trc_buffer_printf(buffer, ", %s\n", trc_duration_phrase(census->duration_ns).text);
+    append_amount(buffer, "", tally->spans, "span", "s");
+    append_amount(buffer, ", ", tally->instants, "instant", "s");
+    append_amount(buffer, ", ", tally->counters, "counter value", "s");
+    if (has_losses(tally)) {
+        append_amount(buffer, "\n", tally->lost, "lost", "");
+        append_amount(buffer, ", ", tally->unmatched_ends, "unmatched end", "s");
+        append_amount(buffer, ", ", tally->shortened, "shortened", "");
+    }
+    trc_buffer_printf(buffer, "\n%s", trc_size_phrase(census->file_bytes).text);
+    if (tally->spans && !census->is_selection)
+        trc_buffer_printf(buffer, ", %.2f bytes per span",
+                          (double)census->file_bytes / (double)tally->spans);
+    trc_buffer_append_string(buffer, "\n");
+}
+
+void trc_census_append_text(struct trc_buffer *buffer, const struct trc_census *census,
+                            const struct trc_spellings *names, struct trc_screen screen)
+{
+    TRC_EACH(process, &census->processes) {
+        append_title(buffer, process->header);
+        append_facts(buffer, process);
+        if (process->threads.count)
+            append_threads(buffer, process, has_losses(&census->tally), screen);
+        for (size_t i = 0; i < process->threads.count; i++)
+            if (process->threads.items[i]->open.spans.count)
+                append_open_spans(buffer, process->threads.items[i], names);
+        trc_buffer_append_string(buffer, "\n");
+    }
+    append_totals(buffer, census);
+}

@@ -1,0 +1,215 @@
+#include "cmd/export/chrome.h"
+
+#include "cmd/cli/escape.h"
+#include "cmd/cli/numbers.h"
+#include "cmd/cli/spellings.h"
+#include "cmd/export/tracks.h"
+
+#include <stdio.h>
+
+/* Short text is copied at a fixed size, which takes a few instructions where memcpy() is a call. */
+enum {
+    HEAD_ROOM = 64,
+    DIGITS_ROOM = 24,
+    EVENT_ROOM = 256, /* for all of an event but its name and metadata */
+};
+
+#define EVENT_START ",\n{\"ph\":\""
+#define PUT_LITERAL(at, literal) ((uint8_t *)mempcpy(at, literal, sizeof(literal) - 1))
+
+struct chrome {
+    const struct trc_road *road;
+    struct trc_pieces *pieces;
+    struct trc_spellings names;
+    struct trc_tracks tracks;
+};
+
+/* Writes the events of one block. */
+struct pen {
+    const struct trc_spellings *names;
+    const struct trc_block *block;
+    struct trc_buffer *buffer;
+    char head[HEAD_ROOM]; /* an event up to its name, with any phase */
+    size_t head_size;
+    uint64_t whole_us; /* of the last time, which the next one most often shares */
+    uint8_t whole_us_digits[TRC_NUMBER_ROOM];
+    size_t whole_us_size;
+};
+
+static inline uint8_t *put_fraction(uint8_t *at, uint32_t ns)
+{
+    at[0] = '.';
+    at[1] = (uint8_t)('0' + ns / 100);
+    at[2] = (uint8_t)('0' + ns / 10 % 10);
+    at[3] = (uint8_t)('0' + ns % 10);
+    return at + 4;
+}
+
+static inline uint8_t *put_duration(uint8_t *at, uint64_t ns)
+{
+    if (ns < 10000)
+        *at++ = (uint8_t)('0' + ns / 1000);
+    else
+        at = trc_put_unsigned(at, ns / 1000);
+    return put_fraction(at, (uint32_t)(ns % 1000));
+}
+
+static inline uint8_t *put_time(struct pen *pen, uint8_t *at, uint64_t ns)
+{
+    if (ns / 1000 != pen->whole_us) {
+        pen->whole_us = ns / 1000;
+        pen->whole_us_size =
+            (size_t)(trc_put_unsigned(pen->whole_us_digits, pen->whole_us) - pen->whole_us_digits);
+    }
+    memcpy(at, pen->whole_us_digits, DIGITS_ROOM);
+    return put_fraction(at + pen->whole_us_size, (uint32_t)(ns % 1000));
+}
+
+/* Leaves the event's object open. */
+static inline void start_event(struct pen *pen, char phase, const struct trc_span *span, int64_t ns)
+{
+    struct trc_text name = trc_spelling(pen->names, span->name);
+    uint8_t *at = trc_buffer_room(pen->buffer, EVENT_ROOM + name.size);
+    if (!at)
+        return;
+    memcpy(at, pen->head, HEAD_ROOM);
+    at[sizeof EVENT_START - 1] = (uint8_t)phase;
+    at += pen->head_size;
+    if (name.size <= TRC_SPELLING_SLACK)
+        memcpy(at, name.bytes, TRC_SPELLING_SLACK);
+    else
+        memcpy(at, name.bytes, name.size);
+    at = put_time(pen, PUT_LITERAL(at + name.size, ",\"ts\":"), (uint64_t)ns);
+    if (phase == 'X')
+        at = put_duration(PUT_LITERAL(at, ",\"dur\":"), (uint64_t)(span->end_ns - span->begin_ns));
+    else if (phase == 'i')
+        at = PUT_LITERAL(at, ",\"s\":\"t\"");
+    pen->buffer->count = (size_t)(at - pen->buffer->items);
+}
+
+static inline void write_event(struct pen *pen, char phase, const struct trc_span *span, int64_t ns)
+{
+    start_event(pen, phase, span, ns);
+    if (phase != 'E' && span->first_value) {
+        trc_buffer_append_string(pen->buffer, ",\"args\":");
+        trc_append_metadata(pen->buffer, pen->names, pen->block, span);
+    } else if (phase == 'E' && span->flags & TRC_SPAN_PARTIAL) {
+        trc_buffer_append_string(pen->buffer, ",\"args\":{\"trc.partial\":true}");
+    }
+    trc_buffer_append_string(pen->buffer, "}");
+}
+
+/* Viewers add `ts` and `dur` as doubles, so X events that touch can seem to overlap. A span with a
+ * tie at either end is a B and an E instead, as is one whose neighbour may be in another block. */
+static void mark_ties(const struct trc_block *block, uint8_t *has_tie)
+{
+    const uint32_t *events = block->events.items;
+    const int64_t *times_ns = block->times_ns.items;
+    size_t count = block->events.count;
+    memset(has_tie, 0, block->spans.count);
+    has_tie[trc_event_span(events[0])] = has_tie[trc_event_span(events[count - 1])] = true;
+    for (size_t i = 1; i < count; i++)
+        if (times_ns[i] == times_ns[i - 1])
+            has_tie[trc_event_span(events[i])] = has_tie[trc_event_span(events[i - 1])] = true;
+}
+
+/* 0 for the end of a span that is one X event. */
+static inline char phase_of(const struct trc_span *span, bool is_end, bool has_tie)
+{
+    static const char span_phases[2][2] = {{'X', 0}, {'B', 'E'}};
+    if (span->kind != TRC_KIND_SPAN)
+        return span->kind == TRC_KIND_INSTANT ? 'i' : 'C';
+    bool is_whole =
+        !(span->flags & (TRC_SPAN_BEGAN_EARLIER | TRC_SPAN_ENDS_LATER | TRC_SPAN_PARTIAL));
+    return span_phases[has_tie || !is_whole][is_end];
+}
+
+static bool take_block(void *context, const struct trc_block *block, struct trc_job *job,
+                       struct trc_error *error)
+{
+    struct chrome *chrome = context;
+    if (!block->events.count)
+        return true;
+    TRC_AUTO(trc_buffer_free) struct trc_buffer ties = {0};
+    uint8_t *has_tie = trc_buffer_room(&ties, block->spans.count);
+    if (!has_tie)
+        return trc_out_of_memory(error);
+    mark_ties(block, has_tie);
+
+    struct trc_track track = chrome->tracks.by_stream.items[block->stream];
+    struct pen pen = {&chrome->names, block, trc_pieces_buffer(chrome->pieces, job),
+                      .whole_us = UINT64_MAX};
+    pen.head_size =
+        (size_t)snprintf(pen.head, sizeof pen.head,
+                         EVENT_START "?\",\"pid\":%u,\"tid\":%u,\"name\":", track.pid, track.tid);
+    for (size_t i = 0; i < block->events.count; i++) {
+        uint32_t event = block->events.items[i];
+        const struct trc_span *span = &block->spans.items[trc_event_span(event)];
+        char phase = phase_of(span, trc_event_is_end(event), has_tie[trc_event_span(event)]);
+        if (!phase || span->flags & TRC_SPAN_LEFT_OUT)
+            continue;
+        write_event(&pen, phase, span, block->times_ns.items[i]);
+        if (pen.buffer->count >= TRC_FULL_PIECE_SIZE &&
+            !trc_pieces_flush(chrome->pieces, job, error))
+            return false;
+    }
+    return trc_pieces_flush(chrome->pieces, job, error);
+}
+
+/* `named` holds the tracks that have a name so far. A tid of 0 stands for the process. */
+static void name_track(struct trc_buffer *buffer, struct trc_intern *named, struct trc_track track,
+                       struct trc_text name)
+{
+    size_t count = named->keys.count;
+    buffer->failed |= trc_intern_add(named, TRC_KEY(track)) == TRC_NONE;
+    if (named->keys.count == count)
+        return;
+    trc_buffer_printf(
+        buffer,
+        "%s\n{\"ph\":\"M\",\"pid\":%u,\"tid\":%u,\"name\":\"%s_name\",\"ts\":0,\"args\":{\"name\":",
+        count ? "," : "", track.pid, track.tid ? track.tid : track.pid,
+        track.tid ? "thread" : "process");
+    trc_append_json_string(buffer, name);
+    trc_buffer_append_string(buffer, "}}");
+}
+
+/* A stream with events has its process named here, so each of them can start with a comma. */
+static void write_preamble(const struct chrome *chrome, struct trc_buffer *buffer)
+{
+    const struct trc_trace *trace = &chrome->road->trace;
+    trc_buffer_append_string(buffer, "{\"displayTimeUnit\":\"ns\",\"baseTimeNanoseconds\":");
+    trc_append_signed(buffer, trace->wall_ns);
+    trc_buffer_append_string(buffer, ",\"traceEvents\":[");
+
+    TRC_AUTO(trc_intern_free) struct trc_intern named = {0};
+    for (uint32_t i = 0; i < trace->streams.count; i++) {
+        if (!trc_road_keeps_stream(chrome->road, i))
+            continue;
+        const struct trc_stream *stream = &trace->streams.items[i];
+        struct trc_track track = chrome->tracks.by_stream.items[i];
+        name_track(buffer, &named, (struct trc_track){.pid = track.pid},
+                   trc_text_of(trace->recordings.items[stream->recording].header.name));
+        if (stream->thread.name.size)
+            name_track(buffer, &named, track, stream->thread.name);
+    }
+}
+
+static void free_chrome(struct chrome *chrome)
+{
+    trc_spellings_free(&chrome->names);
+    trc_tracks_free(&chrome->tracks);
+}
+
+bool trc_export_chrome(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error)
+{
+    TRC_AUTO(free_chrome) struct chrome chrome = {.road = road, .pieces = pieces};
+    if (!trc_spellings_prepare(&chrome.names, &road->trace.names, true) ||
+        !trc_tracks_assign(&chrome.tracks, &road->trace))
+        return trc_out_of_memory(error);
+    write_preamble(&chrome, trc_pieces_buffer(pieces, NULL));
+    struct trc_sink sink = {.context = &chrome, .take = take_block, .wants_all_metadata = true};
+    if (!trc_pieces_flush(pieces, NULL, error) || !trc_road_run(road, &sink, error))
+        return false;
+    trc_buffer_append_string(trc_pieces_buffer(pieces, NULL), "\n]}\n");
+    return true;
+}

@@ -1,0 +1,11 @@
+/* Chrome's Trace Event JSON, as trc-export(1) describes it. */
+#ifndef TRC_CMD_EXPORT_CHROME_H
+#define TRC_CMD_EXPORT_CHROME_H
+
+#include "cmd/analysis/road.h"
+#include "cmd/export/pieces.h"
+
+/* Runs the road. The caller finishes `pieces`. */
+bool trc_export_chrome(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error);
+
+#endif

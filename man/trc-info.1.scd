@@ -1,0 +1,87 @@
+trc-info(1)
+
+# NAME
+
+trc-info - list processes, threads, counts and spans still open
+
+# SYNOPSIS
+
+*trc info* _FILE_... [*--json*]
+
+# DESCRIPTION
+
+Prints each process with its threads and their counts, and then the totals and
+the size of the files. Slices of one run show as one process.
+
+For each thread it also prints the spans still open at its end, with their
+metadata and how long they have been open. For a program that hangs or has died,
+that is where it stands. Of a very deep stack, only *--json* has the middle. With
+*--to*, it prints the spans open at that time.
+
+Without a filter the counts come from the index, and only the last chunk of a
+thread with open spans is decoded. With one, they count what it keeps.
+
+A process has one of these endings:
+
+[[ *ending*
+:[ *meaning*
+|  stopped
+:  the recording was stopped, or the program exited
+|  running
+:  the program is still recording
+|  died
+:  the program ended without stopping the recording
+|  failed
+:  an error, such as a full disk, stopped the recorder
+|  cut short
+:  the file has no end, and no live file says why
+
+Losses are shown where there are any:
+
+[[ *count*
+:[ *meaning*
+|  lost
+:  events that the recorder dropped, or that were in damaged chunks
+|  unmatched ends
+:  ends with no span to close
+|  shortened
+:  names and metadata that were cut or left out at a limit
+
+# OPTIONS
+
+*--json*
+	Print one JSON object, as below.
+
+*trc*(1) gives the options for reading and filtering, and the exit status.
+
+# JSON
+
+The _counts_ are the keys spans, instants, counters, lost, unmatched_ends and
+shortened.
+
+[[ *object*
+:[ *keys*
+|  the whole
+:  processes, the _counts_, duration_ns (within the time window), bytes
+|  a process
+:  name, pid, host, rank (or null), start_wall_ns, duration_ns, clock, ending, live_file, threads
+|  a thread
+:  index, tid, name, the _counts_, open (outermost first)
+|  an open span
+:  name, begin_ns (since the trace's start), args
+
+The clock is "tsc", "generic timer" or "system". live_file is false for a
+recording made from plain memory, which loses its newest events in a crash. A
+process that failed also has errno, and one that kept only its newest events has
+*"flight_recording": true*.
+
+# EXAMPLES
+
+```
+trc info app.trc
+trc info app.trc --to 2s --thread 'worker *'
+```
+
+# SEE ALSO
+
+*trc*(1), *trc-dump*(1), *trc-stats*(1)
