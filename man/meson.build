@@ -4,6 +4,7 @@ manual_pages = [
   'trc-dump.1',
   'trc-info.1',
   'trc.5',
+  'trc-performance.7',
 ]
 
 scdoc = find_program('scdoc', native: true, required: false, disabler: true)

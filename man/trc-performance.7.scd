@@ -1,0 +1,151 @@
+trc-performance(7)
+
+# NAME
+
+trc-performance - what trc costs, and how that is measured
+
+# FIGURES
+
+# RUNNING THE BENCHMARK
+
+In a checkout of the source, on a machine that is doing nothing else:
+
+```
+./run bench                       # every row
+./run bench stats export          # some rows
+./run bench --spans 1M --repeats 9
+./run bench --large recorder-memory command-memory
+```
+
+Each line gives the measured figure, its ratio to what it is compared with, the
+target, and _met_ or _MISSED_. The exit status is 1 if a measurement could not be
+made; a missed target does not change it. Traces go in a temporary folder, or
+under *--scratch* _FOLDER_, and are removed afterwards. The default run needs
+about 2 GB there. *--large* adds runs of 1,000M spans to the memory rows.
+
+A peer that is not installed is skipped by name.
+
+[[ *peer*
+:[ *what it needs*
+|  uftrace
+:  Debian's uftrace
+|  OTF2
+:  Debian's libotf2-trace-dev
+|  LTTng
+:  Debian's liblttng-ust-dev and lttng-tools
+|  DuckDB
+:  *duckdb* on PATH, or its path in *DUCKDB*
+
+# THE WORKLOAD
+
+One C program is compiled once for each recorder. It makes 10M spans on one
+thread, and links trc's shared library.
+
+*The call tree*
+	64 functions, each with its own span, stand in six layers: 4 roots, then 12
+	in each layer. A function has 4 callees in the next layer. At run time it
+	makes from 0 to 3 calls and picks each callee, both at random from a fixed
+	seed, so every recorder sees the same calls.
+
+*The tangle*
+	The same walk, but any of the 64 functions calls any other. Each name then
+	carries 6 bits of information, against 2 in the call tree.
+
+*The flat loop*
+	One span in a loop, with no calls and no random numbers.
+
+Times are measured on empty spans, because work hides the latency of a clock
+read. Sizes and reading are measured with 0 to 50 ns of random work after each
+event, because empty spans have unrealistically regular durations.
+
+The _floor_ is the same program with the least that any tracer does: for each
+event, one read of the processor's clock and one store into an 8 KiB ring.
+
+Walking the tree takes time of its own, which the *idle* row shows. The processor
+overlaps it with the clock reads, and what remains is in the floor's figure and
+in each recorder's, which pulls their ratio towards 1. The flat loop has no such
+cost, and is held to the same targets.
+
+# THE ROWS
+
+Each time is the best of 5 runs, each in a new process. The contestants take
+turns, so that a slow spell of the machine meets them all; compare figures only
+within one row of one run. Sizes and memory come from one run. After each
+recording, *trc stats* must count every span, or the row fails.
+
+*caller*, *flat*
+	Wall time of the recording thread per span, with any waits for the writer.
+	Target: 1.1 times the floor.
+
+*arguments*, *flat-arguments*
+	The same with a 12-bit integer and one of eight short strings on each span.
+	Target: 1.6 times the floor, which has no arguments.
+
+*cpu*
+	User and system time of the whole process and its children per span, from
+	start to exit, so with the writer thread and *trc_stop*. Target: twice the
+	floor. Of these recorders, only trc compresses.
+
+*idle*
+	The program with its spans compiled in and no recording under way: the
+	whole time of the flat loop, and what the spans add to the call tree.
+	Target: 1 ns per span.
+
+*size*, *tangle-size*
+	trc's whole file, against a peer's event files after *zstd -3*. Target for
+	the call tree: a fifth of uftrace's.
+
+*recorder-memory*
+	Peak resident size less that of the untraced program, for a short and a
+	long run on 1, 4 and 16 threads. Target: 8 MiB, plus 1 MiB per thread.
+
+*start*
+	The first *trc_start* and *trc_stop* of a process, around one span.
+	Target: 2 ms.
+
+*stats*
+	Wall time of *trc stats*, with its input in the page cache, as for all
+	commands. Targets: 20 times as fast as *uftrace report*, and twice as fast as
+	DuckDB.
+
+*export*
+	Wall time of *trc export --chrome* and of *uftrace dump --chrome*, each with
+	its standard output in a new file of the same folder. Target: 10 times as
+	fast.
+
+*merge*
+	Wall time of *trc merge* and of *cat* on four recordings that share the
+	spans, each into a new file of the same folder. Target: twice the time of
+	*cat*.
+
+*command-memory*
+	Peak resident size of each command with *-j 2*. Target: 64 MiB at any
+	length.
+
+# HOW THE PEERS ARE RUN
+
+*uftrace*
+	The 64 functions, and no others, are built with *-finstrument-functions* and
+	run under *uftrace record --no-libcall --no-event*. That way of tracing has
+	no arguments and no spans within a function, so uftrace is absent from the
+	rows that need them.
+
+*OTF2*
+	Its event writer is called directly, with the floor's clock. Names and
+	strings are passed as ready-made references, and no definitions are written.
+
+*LTTng*
+	A tracepoint marks each begin, with a 16-bit number for the name, and each
+	end. Every run has a session daemon of its own, with no kernel tracing and a
+	channel of eight 1 MiB sub-buffers that blocks instead of losing events. The
+	daemons' CPU time counts, their start-up included. A benchmark run by root
+	runs LTTng as _nobody_, to stay apart from the system's daemon.
+
+*DuckDB*
+	It reads a Parquet file of spans that are already paired, and computes each
+	name's count, sum, minimum, maximum, mean, deviation and exact 50th, 90th and
+	99th percentiles. It computes no self time. trc's percentiles are within 1%.
+
+# SEE ALSO
+
+*trc*(1), *trc*(3), *trc*(5), *trc*(7)

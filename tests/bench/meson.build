@@ -1,0 +1,31 @@
+# One program per recorder, all from one workload. Only `ninja bench-programs` builds them.
+otf2 = dependency('otf2', required: false, include_type: 'system')
+lttng_ust = dependency('lttng-ust', required: false, include_type: 'system')
+
+# name: [the recorder's header, more flags, its library]
+bench_recorders = {
+  'none': ['none', [], threads],
+  'floor': ['floor', [], threads],
+  'csv': ['csv', [], threads],
+  'trc': ['trc', [], trc_dependency],
+  'trc-arguments': ['trc', ['-DWITH_ARGUMENTS'], trc_dependency],
+  'uftrace': ['none', ['-finstrument-functions'], threads],
+  'otf2': ['otf2', [], otf2],
+  'otf2-arguments': ['otf2', ['-DWITH_ARGUMENTS'], otf2],
+  'lttng': ['lttng', [], lttng_ust],
+  'lttng-arguments': ['lttng', ['-DWITH_ARGUMENTS'], lttng_ust],
+}
+
+bench_driver = static_library('bench_driver', 'workload/driver.c', build_by_default: false)
+
+bench_programs = []
+foreach name, recorder : bench_recorders
+  if recorder[2].found()
+    bench_programs += executable('workload-' + name, 'workload/workload.c',
+      c_args: ['-DRECORDER="recorder_@0@.h"'.format(recorder[0])] + recorder[1],
+      include_directories: 'workload', link_with: bench_driver,
+      dependencies: [threads, recorder[2]], build_by_default: false)
+  endif
+endforeach
+
+alias_target('bench-programs', bench_programs)

@@ -1,0 +1,57 @@
+"""The benchmark's table: every measurement, with its target."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Callable, Iterator
+
+import reading
+import recording
+from figures import Line, Target
+from workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    title: str
+    measure: Callable[[Workspace], Iterator[Line]]
+
+
+def at_most(limit: float) -> Target:
+    return Target(limit)
+
+
+def at_least(limit: float) -> Target:
+    return Target(limit, at_least=True)
+
+
+ROWS = (
+    Row("caller", "caller's time per span, in the call tree",
+        partial(recording.caller_time, target=at_most(1.1))),
+    Row("flat", "caller's time per span, in a flat loop",
+        partial(recording.flat_caller_time, target=at_most(1.1))),
+    Row("arguments", "caller's time per span with an integer and a short string, in the call tree",
+        partial(recording.caller_time_with_arguments, target=at_most(1.6))),
+    Row("flat-arguments", "the same in a flat loop",
+        partial(recording.flat_caller_time_with_arguments, target=at_most(1.6))),
+    Row("cpu", "all CPU per span, until it is in the file",
+        partial(recording.all_cpu, target=at_most(2))),
+    Row("idle", "time per span when not recording",
+        partial(recording.idle_time, target=at_most(1))),
+    Row("size", "bytes per span, in the call tree",
+        partial(recording.sizes, target=at_least(5))),
+    Row("tangle-size", "bytes per span when any name follows any other",
+        partial(recording.sizes, target=None, shape="tangle")),
+    Row("recorder-memory", "the recorder's peak memory, over the untraced program's",
+        partial(recording.recorder_memory, base_mib=8, thread_mib=1)),
+    Row("start", "trc_start plus trc_stop",
+        partial(recording.start_and_stop, target=at_most(2))),
+    Row("stats", "time to summarise a trace",
+        partial(reading.stats_time, uftrace=at_least(20), duckdb=at_least(2))),
+    Row("export", "time to write Chrome JSON to a file",
+        partial(reading.export_time, target=at_least(10))),
+    Row("merge", f"time to join {reading.MERGED_FILES} files",
+        partial(reading.merge_time, target=at_most(2))),
+    Row("command-memory", "each command's peak memory, on 2 threads",
+        partial(reading.command_memory, target=at_most(64))),
+)
