@@ -5,6 +5,7 @@ format_sources = files(
   'error.c',
   'hash.c',
   'intern.c',
+  'io.c',
 )
 
 format_dependencies = [zstd, protobuf_c, xxhash, threads]
