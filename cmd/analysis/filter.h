@@ -35,10 +35,19 @@ struct trc_filter {
     struct trc_moment from, to;
 };
 
+/* These copy their text. A failure leaves the filter as it was. */
+bool trc_globs_add(struct trc_globs *globs, const char *pattern, struct trc_error *error);
+bool trc_filter_add_condition(struct trc_filter *filter, const char *text, struct trc_error *error);
+/* `pattern` is a POSIX extended regular expression. In `to`, \0 is its match, \1 to \9 are its
+ * groups, and \\ is a backslash. */
+bool trc_filter_add_rename(struct trc_filter *filter, const char *pattern, const char *to,
+                           struct trc_error *error);
+
 /* Whether any pattern matches the whole of `text`. */
 bool trc_globs_match(const struct trc_globs *globs, struct trc_text text);
 
-/* If a rule matches `name`, puts the new name in `renamed`, emptied first, and returns true. */
+/* If a rule matches `name`, puts the new name in `renamed`, emptied first, and returns true.
+ * The first rule that matches replaces its first match. The caller checks `renamed->failed`. */
 bool trc_filter_rename(const struct trc_filter *filter, struct trc_text name,
                        struct trc_buffer *renamed);
 

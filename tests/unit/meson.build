@@ -3,7 +3,9 @@ unit_tests = [
   'escape',
   'numbers',
   'table',
+  'glob',
   'units',
+  'where',
 ]
 
 cunit = dependency('cunit', required: false, disabler: true)

@@ -1,0 +1,10 @@
+/* The YAML file of `-c`, as trc.yaml(5) describes it. */
+#ifndef TRC_CMD_CLI_CONFIG_H
+#define TRC_CMD_CLI_CONFIG_H
+
+#include "cmd/analysis/filter.h"
+
+/* Adds to the filter's lists and replaces its single values. A message starts with PATH:LINE. */
+bool trc_config_load(const char *path, struct trc_filter *filter, struct trc_error *error);
+
+#endif

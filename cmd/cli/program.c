@@ -1,0 +1,127 @@
+#include "cmd/cli/program.h"
+
+#include "cmd/cli/arguments.h"
+#include "cmd/cli/escape.h"
+#include "cmd/cli/help.h"
+#include "cmd/cli/suggestion.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+static bool is_help(const char *word)
+{
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static bool is_version(const char *word)
+{
+    return strcmp(word, "version") == 0 || strcmp(word, "--version") == 0 ||
+           strcmp(word, "-V") == 0;
+}
+
+static const struct trc_command *find_command(const struct trc_command *const *commands,
+                                              const char *name, struct trc_error *error)
+{
+    struct trc_suggestion suggestion = {.typed = trc_text_of(name)};
+    for (; *commands; commands++) {
+        if (strcmp((*commands)->name, name) == 0)
+            return *commands;
+        trc_suggestion_offer(&suggestion, (*commands)->name);
+    }
+    trc_suggestion_offer(&suggestion, "--help");
+    trc_suggestion_offer(&suggestion, "--version");
+    if (suggestion.best)
+        trc_error_set(error, 0, "unknown command \"%s\"; did you mean \"%s\"?", name,
+                      suggestion.best);
+    else if (*name == '-')
+        trc_error_set(error, 0,
+                      "the command comes before \"%.80s\"; \"trc --help\" lists the commands",
+                      name);
+    else
+        trc_error_set(error, 0, "unknown command \"%.80s\"; \"trc --help\" lists the commands",
+                      name);
+    return NULL;
+}
+
+static enum trc_exit run_command(const struct trc_command *command, char **words,
+                                 struct trc_error *error)
+{
+    TRC_AUTO(trc_invocation_free) struct trc_invocation invocation = {.command = command};
+    bool wants_help;
+    if (!trc_arguments_parse(words, &invocation, &wants_help, error))
+        return error->number == ENOMEM ? TRC_EXIT_FAILED : TRC_EXIT_USAGE;
+    if (!wants_help)
+        return command->run(&invocation, error);
+    trc_help_command(command, stdout);
+    return TRC_EXIT_DONE;
+}
+
+static enum trc_exit dispatch(const struct trc_command *const *commands, char **words,
+                              struct trc_error *error)
+{
+    if (is_version(words[0])) {
+        puts("trc " TRC_VERSION);
+        return TRC_EXIT_DONE;
+    }
+    bool wants_help = is_help(words[0]);
+    if (wants_help && (!words[1] || is_help(words[1]))) {
+        trc_help_overview(commands, stdout);
+        return TRC_EXIT_DONE;
+    }
+    const struct trc_command *command = find_command(commands, words[wants_help], error);
+    if (!command)
+        return TRC_EXIT_USAGE;
+    if (!wants_help)
+        return run_command(command, words + 1, error);
+    trc_help_command(command, stdout);
+    return TRC_EXIT_DONE;
+}
+
+/* As in `trc dump | head`, where a message would only be noise. */
+static bool reader_has_left(void)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) == 1 && output.revents & (POLLERR | POLLHUP);
+}
+
+static void print_error(const struct trc_error *error)
+{
+    /* A command that has told of its own failures leaves the message empty. */
+    if (!*error->message || (error->number == EPIPE && reader_has_left()))
+        return;
+    TRC_AUTO(trc_buffer_free) struct trc_buffer line = {0};
+    trc_append_terminal_text(&line, trc_text_of(error->message));
+    if (line.failed)
+        fputs("trc: out of memory\n", stderr);
+    else
+        fprintf(stderr, "trc: %.*s\n", (int)line.count, (const char *)line.items);
+}
+
+static bool finish_standard_output(struct trc_error *error)
+{
+    int number = fflush(stdout) == 0 ? 0 : errno;
+    if (!ferror(stdout))
+        return true;
+    /* stdio does not keep the cause of an earlier failure. */
+    if (!number && reader_has_left())
+        number = EPIPE;
+    return trc_fail_errno(error, number, "cannot write standard output");
+}
+
+enum trc_exit trc_program_run(const struct trc_command *const *commands, char **words)
+{
+    if (!words[0]) {
+        trc_help_overview(commands, stderr);
+        return TRC_EXIT_USAGE;
+    }
+    struct trc_error error = {0};
+    enum trc_exit status = dispatch(commands, words, &error);
+    if (status != TRC_EXIT_FAILED && status != TRC_EXIT_USAGE) {
+        if (finish_standard_output(&error))
+            return status;
+        status = TRC_EXIT_FAILED;
+    }
+    print_error(&error);
+    return status;
+}
