@@ -3,7 +3,9 @@ manual_pages = [
   'trc-export.1',
   'trc-dump.1',
   'trc-info.1',
+  'trc.1',
   'trc.5',
+  'trc.yaml.5',
   'trc-performance.7',
 ]
 

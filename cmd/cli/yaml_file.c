@@ -24,8 +24,13 @@ static const struct {
     {"escape", "; a backslash needs 'single quotes'"},
     {"hexdecimal", "; a backslash needs 'single quotes'"},
     {"tab character", "; indent with spaces"},
-    {"cannot start any token", "; indent with spaces, and quote text that starts with a symbol"},
+    {"cannot start any token",
+     "; indent with spaces, not tabs, and quote text that starts with ` @ or %"},
     {"mapping values are not allowed", "; check the indentation, and quote text that holds \": \""},
+    {"expected ':'", "; write \"key: value\", with a plain space after the colon"},
+    {"a block", "; check the indentation, and quote text that starts with a symbol"},
+    {"a quoted scalar", "; close the quote"},
+    {"a flow mapping", "; close the {, and quote text that holds brackets or commas"},
     {"a flow sequence", "; close the [, and quote items that hold brackets"},
     {"UTF-", "; save the file as UTF-8"},
 };
@@ -88,8 +93,8 @@ static bool refuse_syntax(const struct trc_yaml_file *file, const yaml_parser_t 
     for (size_t i = 0; !*hint && i < TRC_COUNT_OF(advice); i++)
         if (strstr(parser->problem, advice[i].phrase) || strstr(context, advice[i].phrase))
             hint = advice[i].advice;
-    return trc_yaml_fail(file, place_of_problem(file, parser), error, "not valid YAML: %s%s%s%s",
-                         parser->problem, *context ? " " : "", context, hint);
+    return trc_yaml_fail(file, place_of_problem(file, parser), error, "not valid YAML: %s%s",
+                         parser->problem, hint);
 }
 
 static bool has_tag_or_anchor(const yaml_event_t *event)
