@@ -2,6 +2,7 @@
 import json
 import os
 import pathlib
+import resource
 import subprocess
 
 from schema import ROOT
@@ -10,6 +11,13 @@ BUILD = pathlib.Path(os.environ.get("TRC_BUILD", ROOT / "build")).resolve()
 HANG_SECONDS = 120
 # Variables that would change what trc or a recording program does.
 AMBIENT = ("TRC_", "OMPI_", "PMIX_", "PMI_", "SLURM_", "RANK", "WORLD_SIZE", "NO_COLOR", "COLUMNS")
+
+
+def sanitizers():
+    """The names of those that the build has, such as "address"."""
+    options = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
+    value = next(option["value"] for option in options if option["name"] == "b_sanitize")
+    return set(value.split(",") if isinstance(value, str) else value) - {"none"}
 
 
 def environment(extra=None):
@@ -33,6 +41,11 @@ def run(words, status=0, env=None, **options):
     assert result.returncode in allowed, f"{words} exited {result.returncode}: {result.err}"
     assert "Sanitizer" not in result.err and "runtime error:" not in result.err, result.err
     return result
+
+
+def limit(kind, amount):
+    """A preexec_fn that sets a resource limit."""
+    return lambda: resource.setrlimit(kind, (amount, amount))
 
 
 def parse_json(data):

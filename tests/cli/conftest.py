@@ -1,12 +1,12 @@
 """Fixtures for all tests of the command and the recorder."""
 import itertools
-import os
 
 import pytest
 
 pytest.register_assert_rewrite("command", "comparison", "scenarios")
 
 import command  # noqa: E402
+import scenarios  # noqa: E402
 import writer  # noqa: E402
 
 
@@ -16,8 +16,7 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    """TRC_SANITIZE holds meson's b_sanitize option."""
-    sanitizers = set(os.environ.get("TRC_SANITIZE", "").split(",")) - {"", "none"}
+    sanitizers = command.sanitizers()
 
     def is_impossible(item):
         return any(marker.kwargs["only"] in sanitizers if "only" in marker.kwargs else sanitizers
@@ -44,3 +43,9 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def scenario(tmp_path):
+    """Runs the programs of tests/programs/ in the test's folder."""
+    return scenarios.Scenarios(tmp_path)

@@ -1,0 +1,81 @@
+"""TRC_KEEP bounds the disk and keeps the newest events."""
+import contextlib
+import os
+import signal
+
+import frames
+from scenarios import processes, progress
+
+KEEP = {"TRC_KEEP": "4M"}
+KEEP_BYTES = 4 * 2**20
+# About 18 MB of trace.
+ROUNDS = 600000
+CLOCK_SLACK_NS = 100000
+
+
+def assert_only_the_newest_rounds(trc, path):
+    rounds = progress(trc, path)
+    assert rounds.start > 0 and rounds.stop == ROUNDS and len(rounds) > 10000
+
+
+def bytes_on_disk(folder):
+    """By inode, since a file may be renamed between two looks."""
+    sizes = {}
+    for name in os.listdir(folder):
+        with contextlib.suppress(FileNotFoundError):
+            status = os.stat(folder / name)
+            sizes[status.st_ino] = 0 if name.endswith(".live") else status.st_size
+    return sum(sizes.values())
+
+
+def test_the_newest_events_are_kept_within_the_bound(trc, scenario, tmp_path):
+    with scenario.running("flood", "app.trc", ROUNDS, env=KEEP) as process:
+        while process.poll() is None:
+            # One look can span several replacements of the file, so it must show twice.
+            assert min(bytes_on_disk(tmp_path), bytes_on_disk(tmp_path)) <= KEEP_BYTES
+    assert (process.reported["stop"], scenario.files()) == (0, {"app.trc"})
+    assert bytes_on_disk(tmp_path) <= KEEP_BYTES
+    assert_only_the_newest_rounds(trc, "app.trc")
+    assert trc.spans("app.trc")["main"]["count"] == 1
+    trc("verify", "app.trc")
+
+
+def test_after_a_kill_an_old_span_has_its_name_and_true_begin(trc, scenario, tmp_path):
+    with scenario.waiting("flood", "app.trc", ROUNDS, "wait", env=KEEP,
+                          status=-signal.SIGKILL) as process:
+        process.kill()
+    assert_only_the_newest_rounds(trc, "app.trc")
+    [main] = processes(trc, "app.trc")[0]["threads"][0]["open"]
+    assert (main["name"], main["args"]) == ("main", {"job": "flood"})
+    header = next(frames.split((tmp_path / "app.trc").read_bytes())).first.header
+    begin_ns = header.monotonic_ns + header.start_ns + main["begin_ns"]
+    assert process.reported["before_main"] - CLOCK_SLACK_NS <= begin_ns
+    assert begin_ns <= process.reported["after_main"] + CLOCK_SLACK_NS
+
+
+def test_filter_takes_a_snapshot_from_outside(trc, scenario):
+    with scenario.waiting("flood", "app.trc", ROUNDS, "wait", env=KEEP):
+        trc("filter", "--from", "-1000s", "app.trc", "-o", "snapshot.trc")
+    assert_only_the_newest_rounds(trc, "snapshot.trc")
+    assert trc.spans("snapshot.trc")["main"]["partial"] == 1
+
+
+def test_a_busy_flight_recording_reads_without_gaps(trc, scenario):
+    with scenario.running("flood", "app.trc", 2 * ROUNDS, env=KEEP) as process:
+        assert process.stdout.readline() == "start 0\n"
+        newest = 0
+        while process.poll() is None:
+            before, newest = newest, progress(trc, "app.trc").stop
+            assert newest >= before
+
+
+def test_trc_snapshot_takes_one_from_inside_and_recording_goes_on(trc, scenario):
+    assert scenario("flood", "app.trc", ROUNDS, "snapshot", env=KEEP)["snapshot"] == 0
+    assert_only_the_newest_rounds(trc, "snapshot.trc")
+    assert [trc.spans(path)["main"]["partial"] for path in ("snapshot.trc", "app.trc")] == [1, 0]
+
+
+def test_a_snapshot_of_an_ordinary_recording_holds_everything_so_far(trc, scenario):
+    assert scenario("flood", "app.trc", 50000, "snapshot")["snapshot"] == 0
+    assert progress(trc, "snapshot.trc") == range(50000)
+    assert processes(trc, "snapshot.trc")[0]["ending"] == "running"

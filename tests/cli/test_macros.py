@@ -1,0 +1,73 @@
+"""The macros of <trc.h>, in C11 and C++17, with either library or none."""
+import pytest
+
+import command
+import reader
+from schema import ROOT
+from traces import Unsigned
+
+STRICT = ["-O2", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror",
+          f"-I{ROOT / 'libtrace/include'}"]
+COMPILERS = {"gcc": ("-std=c11", "c_macros.c"), "clang": ("-std=c11", "c_macros.c"),
+             "g++": ("-std=c++17", "cxx_macros.cc"), "clang++": ("-std=c++17", "cxx_macros.cc")}
+END = ("end", None, {})
+IN_BOTH = [
+    ("begin", "record_every_macro", {}),
+    ("begin", "step", {"first": "replaced", "kept": 0, "added": 2}),
+    ("instant", "plain", {}),
+    ("counter", "whole", {"value": 3}),
+    ("counter", "fraction", {"value": -0.25}), END,
+    ("instant", "signed", {"tiny": -8, "int": -1, "least": -2**63}),
+    ("instant", "unsigned",
+     {"small": Unsigned(65535), "size": Unsigned(1), "most": Unsigned(2**64 - 1)}),
+    ("instant", "real", {"float": 0.5, "double": 0.1, "long": 2.5}),
+    ("instant", "bool", {"variable": True, "literal": False}),
+    ("begin", "string", {"literal": "text", "buffer": "copied"}), END,
+    ("begin", "name 0", {}), ("instant", "keyed", {"key 0": 1}),
+    ("counter", "name 0", {"value": 2}), END,
+    ("begin", "name 1", {}), ("instant", "keyed", {"key 1": 1}),
+    ("counter", "name 1", {"value": 2}), END,
+    ("begin", "name 1", {}), END, END]
+EVENTS = {"c": IN_BOTH, "cxx": IN_BOTH + [
+    ("begin", "temporary name", {"string": "with\0zero", "view": "part", "temporary": "t" * 40}),
+    ("instant", "part", {}), END, ("instant", "caught", {})]}
+
+
+def typed(kind, name, args):
+    return kind, name, [(key, type(value), value) for key, value in args.items()]
+
+
+def compile_with(compiler, *words):
+    standard, source = COMPILERS[compiler]
+    return command.run([compiler, standard, *STRICT, ROOT / "tests/programs" / source, *words])
+
+
+@pytest.mark.parametrize("linkage", ["shared", "static"])
+@pytest.mark.parametrize("language", EVENTS)
+def test_every_macro_and_value_type_is_recorded(scenario, tmp_path, language, linkage):
+    result = scenario(program=f"{language}_macros_{linkage}", env={"TRC_OUTPUT": "app.trc"})
+    assert result == {"evaluations": 3}
+    [recording] = reader.read(tmp_path / "app.trc")
+    [thread] = recording.threads
+    assert thread.name == "macros"
+    assert [typed(event.kind, event.name, event.args) for event in thread.events] == [
+        typed(*event) for event in EVENTS[language]]
+
+
+@pytest.mark.parametrize("language", EVENTS)
+def test_arguments_are_not_evaluated_while_not_recording(scenario, language):
+    assert scenario(program=f"{language}_macros_shared") == {"evaluations": 0}
+    assert scenario.files() == set()
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_the_header_compiles_without_a_warning(tmp_path, compiler):
+    assert compile_with(compiler, "-c", "-o", tmp_path / "macros.o").err == ""
+
+
+@pytest.mark.parametrize("optimisation", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_trc_disable_needs_no_library(scenario, tmp_path, compiler, optimisation):
+    compile_with(compiler, "-DTRC_DISABLE", optimisation, "-o", tmp_path / "off")
+    assert scenario(program=tmp_path / "off", env={"TRC_OUTPUT": "app.trc"}) == {"evaluations": 0}
+    assert scenario.files() == {"off"}

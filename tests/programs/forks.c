@@ -1,0 +1,76 @@
+/* Programs with children. */
+#include "scenario.h"
+
+#include <stdatomic.h>
+#include <sys/wait.h>
+
+static atomic_bool finished;
+
+static void reap(pid_t child)
+{
+    int status = -1;
+    REQUIRE(child > 0 && waitpid(child, &status, 0) == child && status == 0);
+}
+
+static void child_records(char **words UNUSED)
+{
+    pid_t child;
+    start();
+    record_spans("before", 5);
+    {
+        TRC_SCOPE("across");
+        child = fork();
+    }
+    record_spans(child ? "parent" : "child", 3);
+    if (child) {
+        reap(child);
+        report("child", child);
+    }
+    stop();
+}
+
+static void child_execs(char **words)
+{
+    start();
+    TRC_SCOPE("parent");
+    pid_t child = fork();
+    if (child == 0) {
+        execvp(words[0], words);
+        _exit(1);
+    }
+    reap(child);
+}
+
+static void *record_new_names(void *argument UNUSED)
+{
+    char name[32];
+    for (int i = 0; !finished; i++) {
+        snprintf(name, sizeof name, "busy %d", i % 5000);
+        record_spans(name, 1);
+    }
+    return NULL;
+}
+
+static void fork_among_threads(char **words)
+{
+    start();
+    start_threads(2, record_new_names);
+    for (int64_t left = number(words[0]); left > 0; left--) {
+        pid_t child = fork();
+        if (child == 0) {
+            record_spans("child", 10);
+            _exit(trc_stop() != 0);
+        }
+        reap(child);
+    }
+    finished = true;
+    join_threads();
+    stop();
+}
+
+const struct scenario fork_scenarios[] = {
+    {"child_records", child_records},
+    {"child_execs", child_execs},
+    {"fork_among_threads", fork_among_threads},
+    {NULL, NULL},
+};

@@ -1,0 +1,21 @@
+# What the tests in ../cli run to exercise the recorder.
+test_programs = [
+  executable('scenarios',
+    'main.c', 'scenario.c', 'basics.c', 'deaths.c', 'forks.c', 'signals.c', 'threads.c', 'volume.c',
+    dependencies: [trc_dependency, threads, cc.find_library('rt', required: false)]),
+  executable('plugin_host', 'plugin_host.c',
+    dependencies: [threads, cc.find_library('dl', required: false)]),
+  shared_module('stepping_clock', 'stepping_clock.c', name_prefix: ''),
+]
+
+foreach name : ['plugin_a', 'plugin_b']
+  test_programs += shared_module(name, 'plugin.c', name_prefix: '',
+    c_args: '-DPLUGIN_NAME="@0@"'.format(name), dependencies: trc_dependency)
+endforeach
+
+foreach linkage, library : {'shared': trc_dependency, 'static': trc_static_dependency}
+  foreach source : ['c_macros.c', 'cxx_macros.cc', 'lifetimes.cc']
+    test_programs += executable(source.split('.')[0] + '_' + linkage, source,
+      dependencies: [library, threads], override_options: ['c_std=c11', 'cpp_std=c++17'])
+  endforeach
+endforeach

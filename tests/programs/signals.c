@@ -1,0 +1,74 @@
+/* Programs that handle signals. */
+#include "scenario.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+
+static atomic_int handled;
+
+static void record_in_handler(int signal_number)
+{
+    TRC_SCOPE("handler", TRC_ARG("signal", signal_number));
+    handled++;
+}
+
+/* Once, after a delay: a repeating timer would starve the program on a slow machine. */
+static void arm(timer_t timer, long delay_ns)
+{
+    REQUIRE(timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, delay_ns}}, NULL) == 0);
+}
+
+static timer_t timer_for(int signal_number)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = signal_number};
+    timer_t timer;
+    REQUIRE(sigaction(signal_number, &(struct sigaction){.sa_handler = record_in_handler}, NULL) ==
+            0);
+    REQUIRE(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
+    return timer;
+}
+
+/* Two signals close together, so that one handler also interrupts the other. */
+static void interrupted_spans(char **words UNUSED)
+{
+    timer_t first = timer_for(SIGUSR1), second = timer_for(SIGUSR2);
+    int64_t spans = 0;
+    start();
+    for (int round = 1; round <= 2000; round++) {
+        arm(first, 20000);
+        arm(second, 18000 + round * 3);
+        for (; handled < 2 * round; spans++) {
+            TRC_SCOPE("work", TRC_ARG("signal", "none"));
+        }
+    }
+    stop();
+    report("work", spans);
+    report("handler", handled);
+}
+
+/* Each signal would end the program if any thread had it unblocked. */
+static void blocked_signals(char **words UNUSED)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGALRM, SIGPIPE};
+    start();
+    for (size_t i = 0; i < sizeof signals / sizeof signals[0]; i++) {
+        sigset_t one, before;
+        int taken = 0;
+        sigemptyset(&one);
+        sigaddset(&one, signals[i]);
+        pthread_sigmask(SIG_BLOCK, &one, &before);
+        REQUIRE(!sigismember(&before, signals[i]));
+        kill(getpid(), signals[i]);
+        record_spans("work", 1);
+        REQUIRE(trc_flush() == 0);
+        REQUIRE(sigwait(&one, &taken) == 0 && taken == signals[i]);
+    }
+    stop();
+}
+
+const struct scenario signal_scenarios[] = {
+    {"interrupted_spans", interrupted_spans},
+    {"blocked_signals", blocked_signals},
+    {NULL, NULL},
+};
