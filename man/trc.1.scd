@@ -132,6 +132,9 @@ and its help leaves them out.
 *COLUMNS*
 	The width to fit tables to, in place of the terminal's.
 
+*TMPDIR*
+	The folder for scratch files, in place of /tmp.
+
 # EXAMPLES
 
 ```
