@@ -1,0 +1,64 @@
+"""Chrome DevTools' importer finds the same spans in an export. Run `npm install` in devtools/."""
+import json
+import pathlib
+import random
+import shutil
+
+import pytest
+
+from command import run
+from traces import Recording, Thread, begin, counter, end, instant, one_thread, span
+
+FOLDER = pathlib.Path(__file__).parent / "devtools"
+
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("node"), reason="node is not installed"),
+    pytest.mark.skipif(not (FOLDER / "node_modules").exists(),
+                       reason="@paulirish/trace_engine is not installed in tests/cli/devtools"),
+]
+
+
+def found_spans(trc, path):
+    trc("export", "--chrome", path, "-o", "out.json")
+    return sorted(json.loads(run(["node", FOLDER / "spans.js", trc.folder / "out.json"]).out))
+
+
+def recorded_spans(recording):
+    spans = []
+    for thread in recording.threads:
+        stack = []
+        for event in thread.events:
+            if event.kind == "begin":
+                stack.append(event)
+            elif event.kind == "end":
+                opening = stack.pop()
+                spans.append([thread.tid, len(stack), opening.name, opening.time, event.time])
+    return sorted(spans)
+
+
+def random_events(generator, count):
+    """On a clock with steps of 10 ns, so that many spans touch. None is empty."""
+    events, time, depth = [], 0, 0
+    while len(events) < count or depth:
+        if len(events) < count and (not depth or generator.random() < 0.5):
+            events.append(begin(time, f"f{len(events)}"))
+            depth += 1
+        else:
+            time += 10 if events[-1].kind == "begin" else 0
+            events.append(end(time))
+            depth -= 1
+        time += generator.choice([0, 10, 70, 1230])
+    return events
+
+
+def test_spans_that_touch_are_siblings(trc, write):
+    recording = one_thread(span("main", 0, 900, span("a", 100, 300), span("b", 300, 400),
+                                span("c", 500, 600, args={"n": 1}), instant(700, "miss"),
+                                counter(800, "queue", 2)))
+    assert found_spans(trc, write(recording)) == recorded_spans(recording)
+
+
+def test_random_call_trees_keep_their_nesting(trc, write):
+    generator = random.Random(1)
+    recording = Recording([Thread(random_events(generator, 2000), tid=tid) for tid in (100, 101)])
+    assert found_spans(trc, write(recording, chunk_events=300)) == recorded_spans(recording)

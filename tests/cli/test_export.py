@@ -1,0 +1,138 @@
+"""trc export --chrome."""
+import decimal
+import gzip
+import json
+import zlib
+
+import pytest
+
+from command import parse_json
+from traces import Recording, Thread, Unsigned, begin, counter, instant, one_thread, span
+
+
+def export(trc, *words):
+    data = trc("export", "--chrome", *words).stdout
+    parse_json(data)
+    return json.loads(data, parse_float=decimal.Decimal)
+
+
+def events_of(document, phases):
+    return [event for event in document["traceEvents"] if event["ph"] in phases]
+
+
+def spans_of(document):
+    """Sorted (begin, end, name), in exact nanoseconds."""
+    spans, stacks = [], {}
+    for event in events_of(document, "XBE"):
+        stack = stacks.setdefault(event["tid"], [])
+        if event["ph"] == "X":
+            spans.append((event["ts"] * 1000, (event["ts"] + event["dur"]) * 1000, event["name"]))
+        elif event["ph"] == "B":
+            stack.append(event)
+        else:
+            opening = stack.pop()
+            assert opening["name"] == event["name"]
+            spans.append((opening["ts"] * 1000, event["ts"] * 1000, event["name"]))
+    assert not any(stacks.values())
+    return sorted(spans)
+
+
+def tracks_of(document):
+    return {event["name"]: (event["pid"], event["tid"]) for event in events_of(document, "XB")}
+
+
+def many_spans(count, name="step"):
+    return one_thread(span("main", 0, 10 * count + 10,
+                           *(span(name, 10 * i + 1, 10 * i + 5) for i in range(count))))
+
+
+@pytest.mark.parametrize("chunk_events", [1, 3, 1000])
+def test_times_are_exact_after_a_year(trc, write, chunk_events):
+    year = 365 * 86400 * 10**9
+    path = write(one_thread(span("main", 0, year + 12345, span("a", 1, 10001),
+                                 span("b", year + 1, year + 10))), chunk_events=chunk_events)
+    document = export(trc, path)
+    assert spans_of(document) == [
+        (0, year + 12345, "main"), (1, 10001, "a"), (year + 1, year + 10, "b")]
+    assert document["baseTimeNanoseconds"] == 17 * 10**17
+
+
+def test_only_a_span_that_touches_no_other_event_is_one_event(trc, write):
+    path = write(one_thread(span("main", 0, 900, span("a", 100, 300), span("b", 300, 400),
+                                 span("alone", 500, 600), span("empty", 700, 700))))
+    assert [event["name"] for event in events_of(export(trc, path), "X")] == ["alone"]
+
+
+def test_metadata_instants_counters_and_names_are_kept(trc, write):
+    args = {"n": -3, "u": Unsigned(2**64 - 1), "x": 0.5, "ok": True, "path": 'a"b'}
+    document = export(trc, write(one_thread(span(
+        "main", 0, 9, instant(1, "miss", {"x": float("nan")}), counter(2, "depth", 7), args=args))))
+    events = events_of(document, "MBiC")
+    assert [(event["ph"], event["name"], event["args"]) for event in events] == [
+        ("M", "process_name", {"name": "app"}), ("M", "thread_name", {"name": "main"}),
+        ("B", "main", args), ("i", "miss", {"x": "NaN"}), ("C", "depth", {"value": 7})]
+
+
+def test_names_of_any_bytes_give_valid_json_and_stay_distinct(trc, write):
+    names = [bytes([byte]).decode("utf-8", "surrogateescape") for byte in range(256)]
+    document = export(trc, write(one_thread(*(instant(0, name) for name in names))))
+    assert [event["name"] for event in events_of(document, "i")] == [
+        bytes([byte]).decode("utf-8", "backslashreplace") for byte in range(256)]
+
+
+def test_partial_spans_are_marked(trc, write):
+    path = write(one_thread(begin(0, "open"), span("cut", 10, 30), span("whole", 40, 50),
+                            end_ns=99))
+    document = export(trc, path, "--from", "20ns")
+    assert spans_of(document) == [(20, 30, "cut"), (20, 99, "open"), (40, 50, "whole")]
+    assert [event["name"] for event in events_of(document, "XBE")
+            if event.get("args") == {"trc.partial": True}] == ["cut", "open"]
+
+
+def test_a_filter_that_matches_nothing_gives_valid_json(trc, write):
+    path = write(many_spans(1))
+    assert spans_of(export(trc, path, "--include", "other")) == []
+    assert export(trc, path, "--thread", "other")["traceEvents"] == []
+
+
+def test_ids_that_collide_or_are_out_of_range_are_replaced_and_others_kept(trc, write):
+    def run(number, pid, *tids):
+        threads = [Thread(span(f"{number}.{tid}", 0, 1), tid=tid) for tid in tids]
+        return Recording(threads, id=number, pid=pid, monotonic_ns=10**12 + number)
+
+    path = write([run(1, 7, 7, 8), run(2, 7, 7, 8, 0), run(3, 1, 2, 2**31)])
+    tracks = tracks_of(export(trc, path))
+    assert (tracks["1.7"], tracks["1.8"], tracks["3.2"]) == ((7, 7), (7, 8), (1, 2))
+    assert len({pid for pid, _ in tracks.values()}) == 3
+    assert len({tid for _, tid in tracks.values()}) == 7
+    assert all(0 < number < 2**31 for track in tracks.values() for number in track)
+
+
+@pytest.mark.parametrize("second_start, tids", [(50, 1), (49, 2)])
+def test_slices_of_a_thread_share_a_tid_unless_they_overlap(trc, write, second_start, tids):
+    slices = [one_thread(span("a", 0, 50), id=2, run=1),
+              one_thread(span("b", second_start, 90), id=3, run=1, start_ns=second_start)]
+    tracks = tracks_of(export(trc, write(slices))).values()
+    assert {pid for pid, _ in tracks} == {100}
+    assert len({tid for _, tid in tracks}) == tids
+
+
+def test_gzip_is_one_member_with_the_same_bytes_for_any_number_of_jobs(trc, write, tmp_path):
+    path = write(many_spans(3000), chunk_events=500)
+    plain = trc("export", "--chrome", path, "-j", 1).stdout
+    trc("export", "--chrome", path, "-j", 4, "-o", "out.json.GZ")
+    member = zlib.decompressobj(wbits=31)
+    assert member.decompress((tmp_path / "out.json.GZ").read_bytes()) == plain
+    assert member.eof and not member.unused_data
+
+
+def test_a_chunk_whose_json_outgrows_the_buffer_stays_in_order(trc, write, tmp_path):
+    name = "n" * 50000
+    trc("export", "--chrome", write(many_spans(400, name), chunk_events=400), "-j", 3, "-o", "a.gz")
+    with gzip.open(tmp_path / "a.gz") as file:
+        events = events_of(json.load(file, parse_float=decimal.Decimal), "XB")
+    assert [event["ts"] * 1000 for event in events] == [0] + [10 * i + 1 for i in range(400)]
+
+
+def test_a_format_is_required(trc, write):
+    assert "--chrome" in trc("export", write(many_spans(1)), status=2).err
