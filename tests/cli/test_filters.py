@@ -81,7 +81,7 @@ def test_a_filter_that_matches_nothing_says_so(trc, write, words):
 
 @pytest.mark.parametrize("line, expected", [
     ("  min_duraton: 1us", "min_duration"), ("  min_duration: 10", "unit"),
-    ("  max_depth: deep", "deep"), ('  where: ["bytes"]', "bytes")])
+    ("  max_depth: deep", "deep"), ('  where: ["bytes >= many"]', "many")])
 def test_a_wrong_key_or_value_gets_its_line_number(trc, write, config, line, expected):
     words = config(f"filter:\n  include: [a]\n{line}\n  exclude: [b]\n")
     message = trc("stats", write(TRACE), *words, status=2).err
@@ -89,7 +89,7 @@ def test_a_wrong_key_or_value_gets_its_line_number(trc, write, config, line, exp
 
 
 @pytest.mark.parametrize("words", [
-    ["--min-duration", "10"], ["--from", "3"], ["--where", "bytes"], ["--by", "colour"],
+    ["--min-duration", "10"], ["--from", "3"], ["--where", "n > x"], ["--by", "colour"],
     ["--sort", "colour"], ["--max-depth", "-1"], ["--no-such-flag"]], ids=" ".join)
 def test_a_wrong_flag_is_bad_usage(trc, write, words):
     result = trc("stats", write(TRACE), *words, status=2)
