@@ -38,7 +38,7 @@ def rounded_root(square):
 def shown(value):
     """A value as JSON holds it, in a form that tells true from 1."""
     if isinstance(value, str):
-        return to_bytes(value).decode(errors="replace")
+        return to_bytes(value).decode(errors="backslashreplace")
     return (value,) if isinstance(value, bool) else value
 
 
@@ -115,7 +115,7 @@ def stats_from_csv(data):
         return int(cell) if cell.lstrip("-").isdigit() else float(cell)
 
     stats = {section: [] for section in SECTIONS.values()}
-    table = csv.DictReader(io.StringIO(data.decode(errors="replace"), newline=""), strict=True)
+    table = csv.DictReader(io.StringIO(data.decode(errors="backslashreplace"), newline=""), strict=True)
     assert table.fieldnames[0] == "kind"
     for row in table:
         stats[SECTIONS[row.pop("kind")]].append(
@@ -138,7 +138,7 @@ def assert_stats_match(stats, recordings, config=None, by="", tree=False):
 def dump_line(item, event, time):
     line = {"time_ns": time, "pid": item.recording.pid, "tid": item.thread.tid,
             "thread": shown(item.thread.name), "event": event, "name": shown(item.name),
-            "depth": len(item.ancestors)}
+            "depth": item.depth}
     if event == "counter":
         line["value"] = item.args["value"]
     elif event == "end" and item.partial:

@@ -23,6 +23,7 @@ class Item:
     recording: Recording
     thread: Thread
     ancestors: list  # outermost first
+    depth: int  # the spans around it, selected or not
     begin: int
     end: int
     partial: bool = False
@@ -77,7 +78,8 @@ def thread_items(recording, thread, shift, start, stop):
             closed.end, closed.partial = now, event.kind == "partial end"
             continue
         kind = "span" if event.kind == "begin" else event.kind
-        item = Item(kind, event.name, dict(event.args), recording, thread, stack[:], now, now)
+        item = Item(kind, event.name, dict(event.args), recording, thread, stack[:], len(stack),
+                    begin=now, end=now)
         items.append(item)
         if kind == "span":
             stack.append(item)
@@ -125,7 +127,7 @@ SELECTORS = {
     "under": lambda item, globs: matches(globs, *enclosing_names(item)),
     "where": lambda item, conditions: all(holds(each, item.args) for each in conditions),
     "min_duration": lambda item, least: item.kind != "span" or item.end - item.begin >= least,
-    "max_depth": lambda item, depth: len(item.ancestors) < depth,
+    "max_depth": lambda item, depth: item.depth < depth,
 }
 
 

@@ -86,7 +86,7 @@ def decode_batch(batch, labels, stack):
             if symbol == 1 and len(context) < 254:
                 context.append(shape)
             kind, name, columns = shapes[shape]
-        args = {key: next(values) for key, values in columns}
+        args = {"value" if kind == "counter" else key: next(values) for key, values in columns}
         if kind == "annotate":
             stack[-1].update(args)
             continue

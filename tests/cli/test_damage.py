@@ -109,9 +109,17 @@ def test_every_reader_goes_on_past_damage_and_exits_3(trc, tmp_path, words):
     assert "s5" in trc(*words, "bad.trc", status=3).out
 
 
-@pytest.mark.parametrize("words", [["merge"], ["filter", "--exclude", "s0"], ["recover"]])
+@pytest.mark.parametrize("words", [["merge"], ["filter", "--exclude", "s0"]])
 def test_a_file_made_from_a_damaged_one_still_says_so(trc, tmp_path, words):
     data = writer.encode(FLAT, chunk_events=4)
     (tmp_path / "bad.trc").write_bytes(damaged(data, frames.chunks(data)[1]))
     trc(*words, "bad.trc", "-o", "out.trc", status=3)
     assert set(trc.spans("out.trc", status=3)) - {"s0"} == {"s1", "s4", "s5"}
+
+
+def test_recover_makes_a_clean_file_that_counts_what_was_lost(trc, tmp_path):
+    data = writer.encode(FLAT, chunk_events=4)
+    (tmp_path / "bad.trc").write_bytes(damaged(data, frames.chunks(data)[1]))
+    trc("recover", "bad.trc", "-o", "out.trc", status=3)
+    assert set(trc.spans("out.trc")) == {"s0", "s1", "s4", "s5"}
+    assert trc.stats("out.trc")["lost"] == 4 and "missing" in trc("stats", "out.trc").err
