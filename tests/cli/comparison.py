@@ -115,7 +115,8 @@ def stats_from_csv(data):
         return int(cell) if cell.lstrip("-").isdigit() else float(cell)
 
     stats = {section: [] for section in SECTIONS.values()}
-    table = csv.DictReader(io.StringIO(data.decode(errors="backslashreplace"), newline=""), strict=True)
+    text = io.StringIO(data.decode(errors="backslashreplace"), newline="")
+    table = csv.DictReader(text, strict=True)
     assert table.fieldnames[0] == "kind"
     for row in table:
         stats[SECTIONS[row.pop("kind")]].append(
