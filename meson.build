@@ -28,8 +28,5 @@ if command_option.enabled() or (command_option.auto() and not meson.is_subprojec
     c_args: strict_args, dependencies: command_dependency, install: true)
   subdir('man')
   subdir('tests')
-  if is_variable('trc_dependency')
-    subdir('libtrace/examples')
-    subdir('tests/bench')
-  endif
+  subdir('tests/bench')
 endif

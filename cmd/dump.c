@@ -31,5 +31,6 @@ const struct trc_command trc_command_dump = {
     .example = "trc dump app.trc | less\n"
                "trc dump app.trc --from -10ms --thread 'worker *'",
     .flags = flags,
+    .streams_text = true,
     .run = run,
 };

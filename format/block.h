@@ -2,7 +2,6 @@
 #ifndef TRC_FORMAT_BLOCK_H
 #define TRC_FORMAT_BLOCK_H
 
-#include "format/arena.h"
 #include "format/model.h"
 
 enum trc_span_flag {
@@ -29,6 +28,7 @@ struct trc_span {
 struct trc_block {
     uint32_t stream;                  /* an index in the trace's `streams` */
     int64_t start_ns;                 /* the time of the event before the first */
+    int64_t end_ns;                   /* self time is counted up to here */
     TRC_ARRAY(struct trc_span) spans; /* in the order of their begins, so parents come first */
     TRC_ARRAY(struct trc_value) values;
 
@@ -36,9 +36,9 @@ struct trc_block {
     TRC_ARRAY(uint32_t) events; /* read with trc_event_span() and trc_event_is_end() */
     TRC_ARRAY(int64_t) times_ns;
     TRC_ARRAY(int64_t) hidden_ns; /* or empty: time since the last event that is not self time */
+    int64_t trailing_hidden_ns;   /* the same, from the last event to `end_ns` */
 
     TRC_ARRAY(uint32_t) open; /* the spans that end later, outermost first */
-    struct trc_arena strings; /* text of values that came from other chunks */
 };
 
 static inline uint32_t trc_event_span(uint32_t event)

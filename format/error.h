@@ -16,7 +16,8 @@ void trc_error_set(struct trc_error *error, int number, const char *format, ...)
 void trc_error_prefix(struct trc_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* These evaluate to false, for `return trc_fail(...)`. A nonzero `number` adds ": " and its text. */
+/* These evaluate to false, for `return trc_fail(...)`. A nonzero `number` adds ": " and its text.
+ */
 #define trc_fail_errno(error, number, ...) (trc_error_set(error, number, __VA_ARGS__), false)
 #define trc_fail(error, ...) trc_fail_errno(error, 0, __VA_ARGS__)
 #define trc_fail_within(error, ...) (trc_error_prefix(error, __VA_ARGS__), false)

@@ -7,4 +7,10 @@
 
 uint64_t trc_hash(const void *bytes, size_t size);
 
+/* A label's GUID. The top bit sets it apart from ids that are counted out at run time. */
+static inline uint64_t trc_guid_of(const void *text, size_t size)
+{
+    return trc_hash(text, size) | (uint64_t)1 << 63;
+}
+
 #endif

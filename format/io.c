@@ -6,12 +6,14 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 bool trc_read_at(int descriptor, void *bytes, size_t size, uint64_t offset)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t count = pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+        ssize_t count =
+            pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
         if (count == 0)
             errno = ENODATA;
         if (count > 0)
@@ -58,6 +60,11 @@ int trc_temporary_file(void)
     if (descriptor >= 0)
         unlink(path);
     return descriptor;
+}
+
+int trc_memory_file(void)
+{
+    return memfd_create("trc", MFD_CLOEXEC);
 }
 
 void trc_close(int *descriptor)

@@ -15,6 +15,9 @@ bool trc_write_all(int descriptor, const void *bytes, size_t size);
 /* Returns a descriptor of a new file with no name, under TMPDIR, or -1. */
 int trc_temporary_file(void);
 
+/* The same in memory, for small files that must not depend on a disk with room. */
+int trc_memory_file(void);
+
 /* For TRC_AUTO. Sets the descriptor to -1, and leaves errno alone. */
 void trc_close(int *descriptor);
 

@@ -10,6 +10,7 @@
 enum {
     TRC_FORMAT_VERSION = 1,
     TRC_MAX_FRAME_SIZE = 32 << 20,
+    TRC_MAX_STORED_FRAME_SIZE = 33 << 20, /* what does not compress grows a little */
     TRC_MAX_CHUNK_EVENTS = 65535,
     TRC_MAX_CHUNK_VALUES = 1 << 20,
     TRC_MAX_OPEN_SPANS = 500000,
@@ -17,8 +18,24 @@ enum {
     TRC_MAX_LABEL_SIZE = 1 << 20,
     TRC_MAX_LABELS = 1 << 20,
     TRC_MAX_LABEL_TEXT = 64 << 20,
+    TRC_MAX_TRACE_TEXT = 128 << 20,
 };
 #define TRC_MAX_TIME_NS ((int64_t)1 << 61)
+
+/* The bytes of a Batch's `symbols`, and the contexts that they refer to. */
+enum {
+    TRC_SYMBOL_END,
+    TRC_SYMBOL_NEW_SHAPE,
+    TRC_SYMBOL_FIRST_PLACE,
+    TRC_CONTEXT_COUNT = 256,
+    TRC_CONTEXT_SIZE = 256 - TRC_SYMBOL_FIRST_PLACE,
+    TRC_OUTER_CONTEXT = TRC_CONTEXT_COUNT - 1,
+};
+
+struct trc_context {
+    uint16_t count;
+    uint16_t shapes[TRC_CONTEXT_SIZE];
+};
 
 enum trc_kind {
     TRC_KIND_SPAN,
@@ -77,6 +94,12 @@ struct trc_header {
     char name[256];
     char host[72];
 };
+
+static inline bool trc_header_has_boot_id(const struct trc_header *header)
+{
+    static const uint8_t unknown[sizeof header->boot_id];
+    return memcmp(header->boot_id, unknown, sizeof unknown) != 0;
+}
 
 /* Ordered by how much is known: of two copies of a recording, the higher one holds. */
 enum trc_ending {

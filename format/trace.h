@@ -1,5 +1,5 @@
 /* The catalog of a set of files: their recordings, threads and chunks, on one timeline. It holds no
- * events. A zeroed trace is empty: add files, then finish it. */
+ * events. A zeroed trace is empty: load.h adds files to it, and finish.h makes it ready to read. */
 #ifndef TRC_FORMAT_TRACE_H
 #define TRC_FORMAT_TRACE_H
 
@@ -34,6 +34,8 @@ struct trc_recording {
 struct trc_stream {
     struct trc_thread thread;
     uint32_t recording;
+    bool has_thread;     /* its entry in the thread table was found */
+    uint64_t event_span; /* the highest count of events that any chunk or index reaches */
     /* After trc_trace_finish(): */
     uint32_t identity; /* the index of the first stream of the same thread, in any slice of a run */
     uint32_t first_chunk;
@@ -68,24 +70,31 @@ struct trc_trace {
     int64_t wall_ns;     /* CLOCK_REALTIME at time 0, which is the trace's start */
     int64_t duration_ns; /* from its start to its end */
 
-    struct trc_intern recording_ids; /* these two serve until trc_trace_finish() */
-    struct trc_intern stream_ids;
     struct trc_arena strings;
+    /* These serve until trc_trace_finish(). */
+    struct trc_intern recording_ids;
+    struct trc_intern stream_ids;
+    size_t unnamed_labels;
+    uint32_t recovered_file_plus_one; /* holds what was read from live files */
 };
 
-/* Adds a file, with its live file if it has one; "-" is standard input. Damage becomes a finding.
- * It fails if the file can't be read, is no trace or is past a limit. With `distrust_index`, every
- * frame is read as well, so that damage which costs nothing is found too. */
-bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust_index,
-                        struct trc_error *error);
+/* False without memory. */
+bool trc_trace_add_finding(struct trc_trace *trace, bool is_damage, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
-bool trc_trace_finish(struct trc_trace *trace, struct trc_error *error);
-
-/* Takes the chunks marked as damaged out of a finished trace, with a finding for each. */
-bool trc_trace_drop_damaged(struct trc_trace *trace, struct trc_error *error);
+static inline const char *trc_stream_path(const struct trc_trace *trace,
+                                          const struct trc_stream *stream)
+{
+    return trace->files.items[trace->recordings.items[stream->recording].file].path;
+}
 
 /* When the spans that a stream leaves open end, on its recording's clock. */
 int64_t trc_stream_end_ns(const struct trc_trace *trace, const struct trc_stream *stream);
+
+/* On the trace's clock: a time that no event of a chunk is before, and the time at which the spans
+ * end that are open after it and that the next chunk does not have. */
+int64_t trc_chunk_earliest_ns(const struct trc_trace *trace, uint32_t chunk);
+int64_t trc_chunk_cut_ns(const struct trc_trace *trace, uint32_t chunk);
 
 bool trc_trace_is_damaged(const struct trc_trace *trace);
 

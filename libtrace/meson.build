@@ -1,0 +1,49 @@
+recorder_sources = files(
+  'background.c',
+  'clock.c',
+  'control.c',
+  'destination.c',
+  'flight.c',
+  'held_file.c',
+  'lane.c',
+  'live_file.c',
+  'lock.c',
+  'record.c',
+  'registry.c',
+  'ring.c',
+  'session.c',
+  'settings.c',
+  'slow_path.c',
+  'thread.c',
+  'trace_file.c',
+)
+
+trc_include = include_directories('include')
+
+# The library stays loaded after dlclose(), since its thread and destructors may still run.
+trc_libraries = both_libraries('trc', recorder_sources, trc_proto[1],
+  c_args: strict_args,
+  include_directories: [root_include, trc_include],
+  dependencies: format_dependencies,
+  link_whole: format_library,
+  gnu_symbol_visibility: 'hidden',
+  link_args: ['-Wl,-z,nodelete', '-Wl,-z,now', '-Wl,--gc-sections',
+              '-Wl,--version-script=' + meson.current_source_dir() / 'trc.map'],
+  link_depends: 'trc.map',
+  version: meson.project_version(),
+  install: true)
+
+install_headers('include/trc.h', 'include/trc_disabled.h', 'include/trc_macros.h')
+
+import('pkgconfig').generate(trc_libraries,
+  description: 'Records timers with metadata into .trc files')
+
+trc_dependency = declare_dependency(include_directories: trc_include,
+  link_with: trc_libraries.get_shared_lib())
+trc_static_dependency = declare_dependency(include_directories: trc_include,
+  link_with: trc_libraries.get_static_lib(), dependencies: format_dependencies)
+meson.override_dependency('trc', trc_dependency)
+
+if not meson.is_subproject()
+  subdir('examples')
+endif

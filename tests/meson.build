@@ -3,7 +3,7 @@ subdir('unit')
 # Debian's python3-* packages serve only its own interpreter, whichever comes first on PATH.
 python = find_program('/usr/bin/python3', 'python3', required: false)
 
-if is_variable('trc_static_dependency') and add_languages('cpp', native: false, required: false)
+if add_languages('cpp', native: false, required: false)
   subdir('programs')
   if python.found()
     test('cli', python, suite: 'cli', timeout: 3600, depends: test_programs,

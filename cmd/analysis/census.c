@@ -22,30 +22,31 @@ static void count_from_catalog(struct trc_census *census, struct trc_road *road)
     size_t kept = 0;
     TRC_EACH(index, &road->plan) {
         const struct trc_located_chunk *located = &road->trace.chunks.items[*index];
-        struct trc_tally *tally = &census->by_stream.items[located->stream].tally;
+        struct trc_event_counts *counts = &census->by_stream.items[located->stream].counts;
         /* A span whose begin was lost is first seen among those open at a chunk's start. */
-        tally->spans += located->chunk.spans + (located->chunk.open_before - located->inherited);
-        tally->instants += located->chunk.instants;
-        tally->counters += located->chunk.counters;
+        counts->spans += located->chunk.spans + (located->chunk.open_before - located->inherited);
+        counts->instants += located->chunk.instants;
+        counts->counters += located->chunk.counters;
         if (spans_left_open(&road->trace, *index))
             road->plan.items[kept++] = *index;
     }
     road->plan.count = kept;
 }
 
-static void count_block(struct trc_tally *tally, const struct trc_block *block)
+static void count_block(struct trc_event_counts *counts, const struct trc_block *block)
 {
     uint64_t by_kind[TRC_KIND_COUNTER + 1] = {0};
     TRC_EACH(span, &block->spans)
         by_kind[span->kind] += !(span->flags & (TRC_SPAN_LEFT_OUT | TRC_SPAN_ENDS_LATER));
-    __atomic_fetch_add(&tally->spans, by_kind[TRC_KIND_SPAN], __ATOMIC_RELAXED);
-    __atomic_fetch_add(&tally->instants, by_kind[TRC_KIND_INSTANT], __ATOMIC_RELAXED);
-    __atomic_fetch_add(&tally->counters, by_kind[TRC_KIND_COUNTER], __ATOMIC_RELAXED);
+    __atomic_fetch_add(&counts->spans, by_kind[TRC_KIND_SPAN], __ATOMIC_RELAXED);
+    __atomic_fetch_add(&counts->instants, by_kind[TRC_KIND_INSTANT], __ATOMIC_RELAXED);
+    __atomic_fetch_add(&counts->counters, by_kind[TRC_KIND_COUNTER], __ATOMIC_RELAXED);
 }
 
-static bool copy_span(struct trc_block *to, const struct trc_block *from,
+static bool copy_span(struct trc_census_thread *thread, const struct trc_block *from,
                       const struct trc_span *span)
 {
+    struct trc_block *to = &thread->open;
     if (!trc_array_resize(&to->values, TRC_MAX(to->values.count, 1)) ||
         !trc_array_push(&to->spans, *span))
         return false;
@@ -54,7 +55,7 @@ static bool copy_span(struct trc_block *to, const struct trc_block *from,
         struct trc_value copy = *value;
         copy.next = value->next ? (uint32_t)to->values.count + 1 : 0;
         if (value->type == TRC_TYPE_STRING &&
-            !(copy.text = trc_arena_copy(&to->strings, trc_value_text(value))))
+            !(copy.text = trc_arena_copy(&thread->strings, trc_value_text(value))))
             return false;
         if (!trc_array_push(&to->values, copy))
             return false;
@@ -63,8 +64,8 @@ static bool copy_span(struct trc_block *to, const struct trc_block *from,
 }
 
 /* The last `left_open` events are the ends that the road gave to the spans still open. */
-static bool copy_open_spans(struct trc_block *open, const struct trc_block *block, size_t left_open,
-                            int64_t window_end_ns)
+static bool copy_open_spans(struct trc_census_thread *thread, const struct trc_block *block,
+                            size_t left_open, int64_t window_end_ns)
 {
     for (size_t i = block->events.count; i--;) {
         if (block->events.count - i > left_open && block->times_ns.items[i] < window_end_ns)
@@ -72,7 +73,7 @@ static bool copy_open_spans(struct trc_block *open, const struct trc_block *bloc
         uint32_t event = block->events.items[i];
         const struct trc_span *span = &block->spans.items[trc_event_span(event)];
         bool is_open = (span->flags & (TRC_SPAN_PARTIAL | TRC_SPAN_LEFT_OUT)) == TRC_SPAN_PARTIAL;
-        if (trc_event_is_end(event) && is_open && !copy_span(open, block, span))
+        if (trc_event_is_end(event) && is_open && !copy_span(thread, block, span))
             return false;
     }
     return true;
@@ -85,17 +86,16 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
     const struct trc_road *road = visit->road;
     struct trc_census_thread *thread = &visit->census->by_stream.items[block->stream];
     if (visit->census->is_selection)
-        count_block(&thread->tally, block);
+        count_block(&thread->counts, block);
     const uint32_t *chunk = &road->plan.items[job->number];
     if (job->number + 1 < road->plan.count &&
         road->trace.chunks.items[chunk[1]].stream == block->stream)
         return true;
-    return copy_open_spans(&thread->open, block, spans_left_open(&road->trace, *chunk),
-                           road->to_ns) ||
+    return copy_open_spans(thread, block, spans_left_open(&road->trace, *chunk), road->to_ns) ||
            trc_out_of_memory(error);
 }
 
-static void add_tally(struct trc_tally *sum, const struct trc_tally *part)
+static void add_counts(struct trc_event_counts *sum, const struct trc_event_counts *part)
 {
     sum->spans += part->spans;
     sum->instants += part->instants;
@@ -114,14 +114,14 @@ static void join_threads(struct trc_census *census, const struct trc_road *road)
         const struct trc_stream *stream = &road->trace.streams.items[i];
         struct trc_census_thread *own = &census->by_stream.items[i];
         struct trc_census_thread *first = &census->by_stream.items[stream->identity];
-        own->tally.lost = stream->thread.losses.dropped + stream->thread.losses.missing_events;
-        own->tally.unmatched_ends = stream->thread.losses.unmatched_ends;
-        own->tally.shortened = stream->thread.losses.shortened;
-        add_tally(&census->tally, &own->tally);
+        own->counts.lost = stream->thread.losses.dropped + stream->thread.losses.missing_events;
+        own->counts.unmatched_ends = stream->thread.losses.unmatched_ends;
+        own->counts.shortened = stream->thread.losses.shortened;
+        add_counts(&census->counts, &own->counts);
         first->thread = &stream->thread;
         first->process = road->trace.recordings.items[stream->recording].process;
         if (own != first) {
-            add_tally(&first->tally, &own->tally);
+            add_counts(&first->counts, &own->counts);
             trc_block_free(&first->open);
             first->open = own->open;
             own->open = (struct trc_block){0};
@@ -190,7 +190,9 @@ void trc_census_free(struct trc_census *census)
     TRC_EACH(process, &census->processes)
         trc_array_free(&process->threads);
     trc_array_free(&census->processes);
-    TRC_EACH(thread, &census->by_stream)
+    TRC_EACH(thread, &census->by_stream) {
         trc_block_free(&thread->open);
+        trc_arena_free(&thread->strings);
+    }
     trc_array_free(&census->by_stream);
 }

@@ -5,7 +5,7 @@
 
 #include "cmd/analysis/road.h"
 
-struct trc_tally {
+struct trc_event_counts {
     uint64_t spans;
     uint64_t instants;
     uint64_t counters;
@@ -17,10 +17,11 @@ struct trc_tally {
 struct trc_census_thread {
     const struct trc_thread *thread; /* as its last slice has it */
     uint32_t process;                /* the `process` of its recording */
-    struct trc_tally tally;
+    struct trc_event_counts counts;
     /* Only `spans` and their values: those open at the thread's or the window's end, outermost
      * first. Each ends where the trace last saw it. */
     struct trc_block open;
+    struct trc_arena strings; /* of their metadata */
 };
 
 struct trc_census_process {
@@ -31,7 +32,7 @@ struct trc_census_process {
 
 struct trc_census {
     TRC_ARRAY(struct trc_census_process) processes;
-    struct trc_tally tally;
+    struct trc_event_counts counts;
     int64_t duration_ns; /* of the window */
     uint64_t file_bytes;
     bool is_selection; /* the counts are not those of the whole files */

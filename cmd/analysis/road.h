@@ -20,6 +20,11 @@ struct trc_request {
     bool distrust_index; /* see trc_trace_add_file() */
 };
 
+struct trc_chunk_range {
+    uint32_t first;
+    uint32_t end;
+};
+
 struct trc_road {
     struct trc_trace trace;
     const struct trc_filter *filter;
@@ -27,6 +32,7 @@ struct trc_road {
     int64_t from_ns; /* the window is [from_ns, to_ns); INT64_MIN and INT64_MAX where it is open */
     int64_t to_ns;
     TRC_ARRAY(uint32_t) plan; /* the chunks that the window and the selected streams need */
+    TRC_ARRAY(struct trc_chunk_range) ranges; /* the same, by stream */
     unsigned workers;
 
     /* If not NULL, called now and then during a run, on one worker at a time. */
@@ -50,10 +56,15 @@ struct trc_sink {
     const char *wants_key;   /* and this key, if not NULL */
     /* Number the jobs by trc_road_job_start_ns() instead, across all streams. */
     bool in_time_order;
+    /* The sink only uses spans in the block where they end. That saves finding out early whether
+     * one that ends later will be long enough. */
+    bool waits_for_ends;
+    bool needs_no_turns; /* it never calls trc_job_wait_turn(), so no worker waits for another */
 };
 
 /* Catalogs the files, and checks the chunks that will be read, so that `trace.findings` is complete
- * before any output starts. The request must outlive the road. Free the road even after a failure. */
+ * before any output starts. The request must outlive the road. Free the road even after a failure.
+ */
 bool trc_road_open(struct trc_road *road, const struct trc_request *request,
                    struct trc_error *error);
 
@@ -67,7 +78,8 @@ int64_t trc_road_job_start_ns(const struct trc_road *road, size_t number);
 int64_t trc_road_start_ns(const struct trc_road *road);
 int64_t trc_road_end_ns(const struct trc_road *road);
 
-/* Whether --thread and --process keep a stream. */
+/* Whether --thread and --process keep a recording, or a stream. */
+bool trc_road_keeps_recording(const struct trc_road *road, uint32_t recording);
 bool trc_road_keeps_stream(const struct trc_road *road, uint32_t stream);
 
 /* The sum over the kept streams. */

@@ -12,6 +12,7 @@ struct trc_selection {
     TRC_ARRAY(uint8_t) name_flags;      /* by name */
     TRC_ARRAY(uint32_t) condition_keys; /* the name of each condition's key, or TRC_NONE */
     TRC_ARRAY(bool) kept_streams;
+    TRC_ARRAY(bool) kept_recordings;
 };
 
 /* Adds the new names of the rename rules to the trace. False without memory. */

@@ -16,7 +16,8 @@ struct trc_job {
 typedef bool trc_job_function(void *context, struct trc_job *job, struct trc_error *error);
 
 /* Runs jobs 0 to `count` - 1 on at most `workers` threads, the caller's among them. The first
- * failure stops the rest, and is the error. With `take_turns`, jobs may call trc_job_wait_turn(). */
+ * failure stops the rest, and is the error. With `take_turns`, jobs may call trc_job_wait_turn().
+ */
 bool trc_run_jobs(size_t count, unsigned workers, bool take_turns, trc_job_function *function,
                   void *context, struct trc_error *error);
 

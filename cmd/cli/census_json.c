@@ -3,13 +3,13 @@
 
 #include <inttypes.h>
 
-static void append_tally(struct trc_buffer *buffer, const struct trc_tally *tally)
+static void append_counts(struct trc_buffer *buffer, const struct trc_event_counts *counts)
 {
     trc_buffer_printf(buffer,
                       ",\"spans\":%" PRIu64 ",\"instants\":%" PRIu64 ",\"counters\":%" PRIu64
                       ",\"lost\":%" PRIu64 ",\"unmatched_ends\":%" PRIu64 ",\"shortened\":%" PRIu64,
-                      tally->spans, tally->instants, tally->counters, tally->lost,
-                      tally->unmatched_ends, tally->shortened);
+                      counts->spans, counts->instants, counts->counters, counts->lost,
+                      counts->unmatched_ends, counts->shortened);
 }
 
 static void append_thread(struct trc_buffer *buffer, const struct trc_census_thread *entry,
@@ -18,7 +18,7 @@ static void append_thread(struct trc_buffer *buffer, const struct trc_census_thr
     trc_buffer_printf(buffer, "\n  {\"index\":%u,\"tid\":%u,\"name\":", entry->thread->index,
                       entry->thread->tid);
     trc_append_json_string(buffer, entry->thread->name);
-    append_tally(buffer, &entry->tally);
+    append_counts(buffer, &entry->counts);
     trc_buffer_append_string(buffer, ",\"open\":[");
     TRC_EACH(span, &entry->open.spans) {
         trc_buffer_printf(buffer, "%s\n   {\"name\":", span == entry->open.spans.items ? "" : ",");
@@ -68,7 +68,7 @@ void trc_census_append_json(struct trc_buffer *buffer, const struct trc_census *
         append_process(buffer, &census->processes.items[i], names);
     }
     trc_buffer_append_string(buffer, "\n]");
-    append_tally(buffer, &census->tally);
+    append_counts(buffer, &census->counts);
     trc_buffer_printf(buffer, ",\"duration_ns\":%" PRId64 ",\"bytes\":%" PRIu64 "}\n",
                       census->duration_ns, census->file_bytes);
 }

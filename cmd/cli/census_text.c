@@ -25,9 +25,9 @@ enum {
     LOSS_COLUMNS = 3
 };
 
-static bool has_losses(const struct trc_tally *tally)
+static bool has_losses(const struct trc_event_counts *counts)
 {
-    return tally->lost || tally->unmatched_ends || tally->shortened;
+    return counts->lost || counts->unmatched_ends || counts->shortened;
 }
 
 static void append_threads(struct trc_buffer *buffer, const struct trc_census_process *process,
@@ -39,14 +39,14 @@ static void append_threads(struct trc_buffer *buffer, const struct trc_census_pr
                               .margin = 2};
     for (size_t i = 0; i < process->threads.count; i++) {
         const struct trc_census_thread *entry = process->threads.items[i];
-        const struct trc_tally *tally = &entry->tally;
+        const struct trc_event_counts *counts = &entry->counts;
         struct trc_phrase tid = {""};
         trc_put_unsigned((uint8_t *)tid.text, entry->thread->tid);
         trc_table_add_count(&table, entry->thread->index);
         trc_table_add_string(&table, tid.text);
         trc_table_add_text(&table, entry->thread->name);
-        const uint64_t counts[] = {tally->spans, tally->instants,       tally->counters,
-                                   tally->lost,  tally->unmatched_ends, tally->shortened};
+        const uint64_t counts[] = {counts->spans, counts->instants,       counts->counters,
+                                   counts->lost,  counts->unmatched_ends, counts->shortened};
         for (size_t j = 0; j < TRC_COUNT_OF(counts) - (with_losses ? 0 : LOSS_COLUMNS); j++)
             trc_table_add_count(&table, counts[j]);
     }
@@ -116,25 +116,25 @@ static void append_amount(struct trc_buffer *buffer, const char *before, uint64_
 
 static void append_totals(struct trc_buffer *buffer, const struct trc_census *census)
 {
-    const struct trc_tally *tally = &census->tally;
+    const struct trc_event_counts *counts = &census->counts;
     size_t threads = 0;
     TRC_EACH(process, &census->processes)
         threads += process->threads.count;
     append_amount(buffer, "", census->processes.count, "process", "es");
     append_amount(buffer, ", ", threads, "thread", "s");
     trc_buffer_printf(buffer, ", %s\n", trc_duration_phrase(census->duration_ns).text);
-    append_amount(buffer, "", tally->spans, "span", "s");
-    append_amount(buffer, ", ", tally->instants, "instant", "s");
-    append_amount(buffer, ", ", tally->counters, "counter value", "s");
-    if (has_losses(tally)) {
-        append_amount(buffer, "\n", tally->lost, "lost", "");
-        append_amount(buffer, ", ", tally->unmatched_ends, "unmatched end", "s");
-        append_amount(buffer, ", ", tally->shortened, "shortened", "");
+    append_amount(buffer, "", counts->spans, "span", "s");
+    append_amount(buffer, ", ", counts->instants, "instant", "s");
+    append_amount(buffer, ", ", counts->counters, "counter value", "s");
+    if (has_losses(counts)) {
+        append_amount(buffer, "\n", counts->lost, "lost", "");
+        append_amount(buffer, ", ", counts->unmatched_ends, "unmatched end", "s");
+        append_amount(buffer, ", ", counts->shortened, "shortened", "");
     }
     trc_buffer_printf(buffer, "\n%s", trc_size_phrase(census->file_bytes).text);
-    if (tally->spans && !census->is_selection)
+    if (counts->spans && !census->is_selection)
         trc_buffer_printf(buffer, ", %.2f bytes per span",
-                          (double)census->file_bytes / (double)tally->spans);
+                          (double)census->file_bytes / (double)counts->spans);
     trc_buffer_append_string(buffer, "\n");
 }
 
@@ -145,7 +145,7 @@ void trc_census_append_text(struct trc_buffer *buffer, const struct trc_census *
         append_title(buffer, process->header);
         append_facts(buffer, process);
         if (process->threads.count)
-            append_threads(buffer, process, has_losses(&census->tally), screen);
+            append_threads(buffer, process, has_losses(&census->counts), screen);
         for (size_t i = 0; i < process->threads.count; i++)
             if (process->threads.items[i]->open.spans.count)
                 append_open_spans(buffer, process->threads.items[i], names);

@@ -37,6 +37,7 @@ struct trc_command {
     const char *example; /* whole command lines, separated by newlines */
     const struct trc_flag *flags;
     bool takes_no_filter;
+    bool streams_text; /* to standard output, while it reads */
     /* With TRC_EXIT_FAILED or TRC_EXIT_USAGE it fills in `error`, which main() prints. */
     enum trc_exit (*run)(struct trc_invocation *invocation, struct trc_error *error);
 };

@@ -1,8 +1,8 @@
 #include "cmd/cli/program.h"
 
 #include "cmd/cli/arguments.h"
-#include "cmd/cli/escape.h"
 #include "cmd/cli/help.h"
+#include "cmd/cli/message.h"
 #include "cmd/cli/suggestion.h"
 
 #include <errno.h>
@@ -87,15 +87,8 @@ static bool reader_has_left(void)
 
 static void print_error(const struct trc_error *error)
 {
-    /* A command that has told of its own failures leaves the message empty. */
-    if (!*error->message || (error->number == EPIPE && reader_has_left()))
-        return;
-    TRC_AUTO(trc_buffer_free) struct trc_buffer line = {0};
-    trc_append_terminal_text(&line, trc_text_of(error->message));
-    if (line.failed)
-        fputs("trc: out of memory\n", stderr);
-    else
-        fprintf(stderr, "trc: %.*s\n", (int)line.count, (const char *)line.items);
+    if (error->number != EPIPE || !reader_has_left())
+        trc_print_message("%s", error->message);
 }
 
 static bool finish_standard_output(struct trc_error *error)

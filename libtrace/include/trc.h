@@ -6,14 +6,12 @@
 #ifndef TRC_H
 #define TRC_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "trc_macros.h"
 
 /* A span from here to the end of the block: TRC_SCOPE("read", TRC_ARG("bytes", size)). */
 #define TRC_SCOPE(...) TRC_SCOPE_(TRC_EVENT_(TRC_SPAN_, __VA_ARGS__, TRC_LAST_ARG_), __COUNTER__)
 /* A span named after the function, to the end of the block. */
-#define TRC_FUNCTION()                                                                             \
-    TRC_SCOPE_(TRC_RECORD_(TRC_SPAN_, 1, __func__, TRC_LAST_ARG_), __COUNTER__)
+#define TRC_FUNCTION() TRC_SCOPE_(TRC_RECORD_(TRC_SPAN_, 1, __func__, TRC_LAST_ARG_), __COUNTER__)
 /* A span that lasts until this thread's matching TRC_END(). */
 #define TRC_BEGIN(...) ((void)TRC_EVENT_(TRC_SPAN_, __VA_ARGS__, TRC_LAST_ARG_))
 #define TRC_END() (TRC_IS_ON_() ? trc_end() : (void)0)
@@ -21,9 +19,9 @@
 #define TRC_ANNOTATE(...) ((void)TRC_EVENT_(TRC_ANNOTATE_, "", __VA_ARGS__, TRC_LAST_ARG_))
 #define TRC_INSTANT(...) ((void)TRC_EVENT_(TRC_INSTANT_, __VA_ARGS__, TRC_LAST_ARG_))
 #define TRC_COUNTER(name, number)                                                                  \
-    ((void)TRC_EVENT_(TRC_COUNTER_, name, TRC_ARG("value", (number) * 1), TRC_LAST_ARG_))
+    ((void)TRC_EVENT_(TRC_COUNTER_, name, TRC_ARG("value", (number)*1), TRC_LAST_ARG_))
 /* Metadata: an integer, a floating-point number, a bool or a string, which is copied. */
-#define TRC_ARG(key, value) trc_arg_(key, __builtin_constant_p(key), TRC_VALUE_(value, #value))
+#define TRC_ARG(key, value) trc_arg_(key, TRC_IS_LITERAL_(key), TRC_VALUE_(value, #value))
 
 enum trc_on_full {
     TRC_ON_FULL_WAIT, /* lose nothing */
@@ -38,46 +36,31 @@ struct trc_options {
     uint64_t reserved_[13];
 };
 
+#ifndef TRC_DISABLE
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#ifdef TRC_DISABLE
-#define TRC_CALL_(declaration, result)                                                             \
-    static inline declaration                                                                      \
-    {                                                                                              \
-        return result;                                                                             \
-    }
-#elif defined __clang__
-#define TRC_CALL_(declaration, result) __attribute__((visibility("default"))) declaration;
-#else
-#define TRC_CALL_(declaration, result) __attribute__((visibility("default"), noplt)) declaration;
-#endif
-
-/* clang-format off */
-
 /* Starts recording to `path`, in which %p, %h and %r stand for the pid, host and rank.
  * `options` may be NULL. Returns 0 or -errno. */
-TRC_CALL_(int trc_start(const char *path, const struct trc_options *options),
-          ((void)path, (void)options, 0))
+TRC_API int trc_start(const char *path, const struct trc_options *options);
 /* Finishes the file; exit() does so too. Returns 0, or the first error met as -errno. */
-TRC_CALL_(int trc_stop(void), 0)
+TRC_API int trc_stop(void);
 /* Returns once every event recorded so far is in the .trc file: 0 or -errno. */
-TRC_CALL_(int trc_flush(void), 0)
+TRC_API int trc_flush(void);
 /* Writes what has been recorded so far to a file of its own, and goes on. Returns 0 or -errno. */
-TRC_CALL_(int trc_snapshot(const char *path), ((void)path, 0))
+TRC_API int trc_snapshot(const char *path);
 /* Names the calling thread, in this recording and later ones. */
-TRC_CALL_(void trc_thread_set_name(const char *name), __extension__((void)name))
+TRC_API void trc_thread_set_name(const char *name);
 /* TRC_BEGIN and TRC_END as functions. The name is copied. */
-TRC_CALL_(void trc_begin(const char *name), __extension__((void)name))
-TRC_CALL_(void trc_end(void), )
-
-/* clang-format on */
+TRC_API void trc_begin(const char *name);
+TRC_API void trc_end(void);
 
 #ifdef __cplusplus
 }
 #endif
-
-#include "trc_macros.h"
+#else
+#include "trc_disabled.h"
+#endif
 
 #endif

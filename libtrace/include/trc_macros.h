@@ -36,6 +36,22 @@ struct trc_site_ {
     uint64_t signature;
 };
 
+#define TRC_INLINE_ static inline __attribute__((always_inline, no_instrument_function, unused))
+
+#ifdef __clang__
+#define TRC_API __attribute__((visibility("default")))
+#else
+#define TRC_API __attribute__((visibility("default"), noplt))
+#endif
+
+#ifdef TRC_DISABLE
+#define TRC_IS_ON_() 0
+#define trc_begin_site_(site, name) ((void)(site), 0U)
+#define trc_record_(site, kind, name, name_size, args, count) ((void)(site), (void)(args), 0U)
+#define trc_end_scope_(generation) ((void)0)
+#else
+#define TRC_IS_ON_() (__atomic_load_n(&trc_generation_, __ATOMIC_RELAXED) != 0)
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -44,25 +60,14 @@ extern "C" {
  * so that it never ends a span of a later recording. */
 extern __attribute__((visibility("default"))) uint32_t trc_generation_;
 
-/* clang-format off */
-TRC_CALL_(uint32_t trc_begin_site_(struct trc_site_ *site, const char *name),
-          ((void)site, (void)name, 0))
-TRC_CALL_(uint32_t trc_record_(struct trc_site_ *site, int kind, const char *name,
-                               size_t name_size, const struct trc_arg *args, size_t count),
-          ((void)site, (void)kind, (void)name, (void)name_size, (void)args, (void)count, 0))
-TRC_CALL_(void trc_end_scope_(uint32_t generation), __extension__((void)generation))
-/* clang-format on */
+TRC_API uint32_t trc_begin_site_(struct trc_site_ *site, const char *name);
+TRC_API uint32_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t name_size,
+                             const struct trc_arg *args, size_t count);
+TRC_API void trc_end_scope_(uint32_t generation);
 
 #ifdef __cplusplus
 }
 #endif
-
-#define TRC_INLINE_ static inline __attribute__((always_inline, no_instrument_function, unused))
-
-#ifdef TRC_DISABLE
-#define TRC_IS_ON_() 0
-#else
-#define TRC_IS_ON_() (__atomic_load_n(&trc_generation_, __ATOMIC_RELAXED) != 0)
 #endif
 
 TRC_INLINE_ void trc_close_scope_(const uint32_t *generation)
@@ -75,18 +80,21 @@ TRC_INLINE_ void trc_close_scope_(const uint32_t *generation)
 #define TRC_SCOPE_NUMBERED_(begin, unique)                                                         \
     __attribute__((cleanup(trc_close_scope_), unused)) const uint32_t trc_scope_##unique = begin
 
-#define TRC_EVENT_(kind, name, ...) TRC_RECORD_(kind, __builtin_constant_p(name), name, __VA_ARGS__)
+/* A constant expression has the compiler decide before inlining, which could otherwise make one
+ * site see two names. */
+#ifdef __cplusplus
+#define TRC_IS_LITERAL_(text) (std::integral_constant<int, __builtin_constant_p(text)>::value)
+#else
+#define TRC_IS_LITERAL_(text) __builtin_choose_expr(__builtin_constant_p(text), 1, 0)
+#endif
 
-/* The enum has the compiler decide before inlining, which could make one site see two names. */
+#define TRC_EVENT_(kind, name, ...) TRC_RECORD_(kind, TRC_IS_LITERAL_(name), name, __VA_ARGS__)
 #define TRC_RECORD_(kind, is_literal, name, ...)                                                   \
     __extension__({                                                                                \
         static struct trc_site_ trc_place_;                                                        \
-        enum {                                                                                     \
-            trc_is_literal_ = (is_literal)                                                         \
-        };                                                                                         \
-        TRC_IS_ON_() ? trc_dispatch_(&trc_place_, trc_is_literal_, kind, TRC_NAME_(name),          \
-                                     TRC_ARGS_(__VA_ARGS__))                                       \
-                     : 0;                                                                          \
+        TRC_IS_ON_()                                                                               \
+        ? trc_dispatch_(&trc_place_, is_literal, kind, TRC_NAME_(name), TRC_ARGS_(__VA_ARGS__))    \
+        : 0;                                                                                       \
     })
 
 TRC_INLINE_ struct trc_arg trc_value_(uint32_t type, uint64_t bits, const char *text)
@@ -120,10 +128,9 @@ TRC_INLINE_ struct trc_arg trc_string_(const char *text)
 TRC_INLINE_ uint32_t trc_dispatch_(struct trc_site_ *site, int is_literal, int kind,
                                    struct trc_arg name, const struct trc_arg *args, size_t count)
 {
-    static struct trc_site_ *no_site;
     if (is_literal && kind == TRC_SPAN_ && count == 1 && name.bits == TRC_UNTIL_NUL_)
         return trc_begin_site_(site, name.text);
-    return trc_record_(is_literal ? site : no_site, kind, name.text, name.bits, args, count - 1);
+    return trc_record_(is_literal ? site : NULL, kind, name.text, name.bits, args, count - 1);
 }
 
 #ifdef __cplusplus

@@ -1,0 +1,164 @@
+/* The first half of the road: the catalog, the window, and which chunks to read. */
+#include "cmd/analysis/lookahead.h"
+#include "cmd/analysis/road.h"
+#include "format/finish.h"
+#include "format/links.h"
+#include "format/load.h"
+
+static int64_t resolve(const struct trc_trace *trace, struct trc_moment moment, int64_t otherwise)
+{
+    if (!moment.given)
+        return otherwise;
+    return moment.before_end ? trace->duration_ns - moment.ns : moment.ns;
+}
+
+/* A chunk that starts at the window's end is needed too: it may end a span at that very moment. */
+static struct trc_chunk_range range_in_window(const struct trc_road *road, uint32_t index)
+{
+    const struct trc_stream *stream = &road->trace.streams.items[index];
+    struct trc_chunk_range range = {stream->first_chunk, stream->first_chunk + stream->chunk_count};
+    if (!trc_road_keeps_stream(road, index) || road->from_ns >= road->to_ns)
+        range.end = range.first;
+    while (range.first < range.end && trc_chunk_cut_ns(&road->trace, range.first) < road->from_ns)
+        range.first++;
+    while (range.end > range.first &&
+           trc_chunk_earliest_ns(&road->trace, range.end - 1) > road->to_ns)
+        range.end--;
+    return range;
+}
+
+struct inspection {
+    struct trc_trace *trace;
+    TRC_ARRAY(uint32_t) chunks;
+    TRC_ARRAY(struct trc_fetcher) fetchers;
+    bool found_damage;
+};
+
+static void inspection_free(struct inspection *inspection)
+{
+    TRC_EACH(fetcher, &inspection->fetchers)
+        trc_fetcher_free(fetcher);
+    trc_array_free(&inspection->fetchers);
+    trc_array_free(&inspection->chunks);
+}
+
+static bool add_to_inspection(struct inspection *inspection, uint32_t chunk)
+{
+    return inspection->trace->chunks.items[chunk].checked ||
+           trc_array_push(&inspection->chunks, chunk);
+}
+
+/* Past the window, the lookahead reads the chunks in which the window's last spans end. */
+static bool plan_stream(struct trc_road *road, struct trc_chunk_range range,
+                        struct inspection *inspection)
+{
+    for (uint32_t chunk = range.first; chunk < range.end; chunk++)
+        if (!trc_array_push(&road->plan, chunk) || !add_to_inspection(inspection, chunk))
+            return false;
+    const struct trc_located_chunk *chunks = road->trace.chunks.items;
+    uint32_t open = range.first < range.end ? chunks[range.end - 1].survivors : 0;
+    for (uint32_t chunk = range.end; open; chunk++) {
+        uint32_t passing = trc_spans_passing_through(&chunks[chunk]);
+        if (passing < open && !add_to_inspection(inspection, chunk))
+            return false;
+        open = TRC_MIN(open, passing);
+    }
+    return trc_array_push(&road->ranges, range);
+}
+
+static bool inspect_chunk(void *context, struct trc_job *job, struct trc_error *error)
+{
+    struct inspection *inspection = context;
+    struct trc_trace *trace = inspection->trace;
+    struct trc_located_chunk *located = &trace->chunks.items[inspection->chunks.items[job->number]];
+    enum trc_read_status status =
+        trc_fetch_frame(&inspection->fetchers.items[job->worker], trace, located, error);
+    located->checked = true;
+    located->damaged = status == TRC_READ_DAMAGED;
+    if (located->damaged)
+        __atomic_store_n(&inspection->found_damage, true, __ATOMIC_RELAXED);
+    return status != TRC_READ_REFUSED;
+}
+
+/* Hashing costs a few percent of decoding. In return every later step knows all gaps beforehand,
+ * and no sink has to take back what it has written. */
+static bool make_plan(struct trc_road *road, struct trc_error *error)
+{
+    TRC_AUTO(inspection_free) struct inspection inspection = {.trace = &road->trace};
+    if (!trc_array_resize(&inspection.fetchers, road->workers))
+        return trc_out_of_memory(error);
+    do {
+        road->plan.count = road->ranges.count = inspection.chunks.count = 0;
+        inspection.found_damage = false;
+        for (uint32_t stream = 0; stream < road->trace.streams.count; stream++)
+            if (!plan_stream(road, range_in_window(road, stream), &inspection))
+                return trc_out_of_memory(error);
+        if (!trc_run_jobs(inspection.chunks.count, road->workers, false, inspect_chunk, &inspection,
+                          error) ||
+            (inspection.found_damage && !trc_trace_drop_damaged(&road->trace, error)))
+            return false;
+    } while (inspection.found_damage);
+    return true;
+}
+
+bool trc_road_open(struct trc_road *road, const struct trc_request *request,
+                   struct trc_error *error)
+{
+    struct trc_trace *trace = &road->trace;
+    road->filter = &request->filter;
+    TRC_EACH(path, &request->paths)
+        if (!trc_trace_add_file(trace, *path, request->distrust_index, error))
+            return false;
+    if (!trc_trace_finish(trace, error))
+        return false;
+    if (!trc_selection_prepare(&road->selection, road->filter, trace))
+        return trc_out_of_memory(error);
+    road->from_ns = resolve(trace, road->filter->from, INT64_MIN);
+    road->to_ns = resolve(trace, road->filter->to, INT64_MAX);
+    unsigned workers = request->jobs ? request->jobs : trc_core_count();
+    road->workers = (unsigned)TRC_MIN(workers, TRC_MAX(trace->chunks.count, 1));
+    return make_plan(road, error);
+}
+
+int64_t trc_road_start_ns(const struct trc_road *road)
+{
+    return TRC_MIN(TRC_MAX(road->from_ns, 0), road->trace.duration_ns);
+}
+
+int64_t trc_road_end_ns(const struct trc_road *road)
+{
+    return TRC_MAX(TRC_MIN(road->to_ns, road->trace.duration_ns), trc_road_start_ns(road));
+}
+
+bool trc_road_keeps_recording(const struct trc_road *road, uint32_t recording)
+{
+    return road->selection.kept_recordings.items[recording];
+}
+
+bool trc_road_keeps_stream(const struct trc_road *road, uint32_t stream)
+{
+    return road->selection.kept_streams.items[stream];
+}
+
+struct trc_losses trc_road_losses(const struct trc_road *road)
+{
+    struct trc_losses sum = {0};
+    for (uint32_t stream = 0; stream < road->trace.streams.count; stream++) {
+        const struct trc_losses *losses = &road->trace.streams.items[stream].thread.losses;
+        if (!trc_road_keeps_stream(road, stream))
+            continue;
+        sum.dropped += losses->dropped;
+        sum.unmatched_ends += losses->unmatched_ends;
+        sum.shortened += losses->shortened;
+        sum.missing_events += losses->missing_events;
+    }
+    return sum;
+}
+
+void trc_road_free(struct trc_road *road)
+{
+    trc_trace_free(&road->trace);
+    trc_selection_free(&road->selection);
+    trc_array_free(&road->plan);
+    trc_array_free(&road->ranges);
+}

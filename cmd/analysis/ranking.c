@@ -1,0 +1,182 @@
+#include "cmd/analysis/ranking.h"
+
+struct entry {
+    unsigned __int128 weight;
+    uint32_t row;
+};
+
+/* By row. */
+struct node {
+    uint32_t depth;
+    uint32_t
+        rank; /* among the rows of its depth and above, to order rows that differ only in path */
+    uint32_t first_child_plus_one;
+    uint32_t next_plus_one;
+    bool is_shown;
+};
+
+struct sorting {
+    struct trc_ranking *ranking;
+    TRC_ARRAY(struct entry) entries;
+    TRC_ARRAY(struct node) nodes;
+};
+
+static void sorting_free(struct sorting *sorting)
+{
+    trc_array_free(&sorting->entries);
+    trc_array_free(&sorting->nodes);
+}
+
+static int compare_groups(const struct trc_tally *tally, uint32_t a, uint32_t b)
+{
+    if (tally->options.grouping != TRC_BY_ARG || a == TRC_NONE || b == TRC_NONE)
+        return TRC_COMPARE(a, b);
+    struct trc_value left = trc_tally_arg(tally, a), right = trc_tally_arg(tally, b);
+    if (left.type != right.type)
+        return TRC_COMPARE(left.type, right.type);
+    if (left.type == TRC_TYPE_STRING)
+        return trc_text_compare(trc_value_text(&left), trc_value_text(&right));
+    return TRC_COMPARE(left.integer, right.integer);
+}
+
+static int compare_identities(const struct sorting *sorting, uint32_t left, uint32_t right)
+{
+    const struct trc_ranking *ranking = sorting->ranking;
+    const struct trc_row_key *a = trc_tally_key(ranking->tally, left);
+    const struct trc_row_key *b = trc_tally_key(ranking->tally, right);
+    if (a->name != b->name)
+        return trc_text_compare(trc_road_name(ranking->road, a->name),
+                                trc_road_name(ranking->road, b->name));
+    if (a->group != b->group || a->parent == TRC_NONE || b->parent == TRC_NONE)
+        return compare_groups(ranking->tally, a->group, b->group);
+    return TRC_COMPARE(sorting->nodes.items[a->parent].rank, sorting->nodes.items[b->parent].rank);
+}
+
+static int compare_depths(const void *left, const void *right, void *context)
+{
+    const struct node *nodes = ((const struct sorting *)context)->nodes.items;
+    return TRC_COMPARE(nodes[((const struct entry *)left)->row].depth,
+                       nodes[((const struct entry *)right)->row].depth);
+}
+
+static int compare_entries(const void *left, const void *right, void *context)
+{
+    const struct entry *a = left, *b = right;
+    int order = TRC_COMPARE(b->weight, a->weight);
+    order = order ? order : compare_depths(left, right, context);
+    return order ? order : compare_identities(context, a->row, b->row);
+}
+
+static void sort_entries(struct sorting *sorting, size_t first, size_t end,
+                         int (*compare)(const void *, const void *, void *))
+{
+    if (end > first)
+        qsort_r(sorting->entries.items + first, end - first, sizeof(struct entry), compare,
+                sorting);
+}
+
+/* Level by level, since a row's rank rests on its parent's. */
+static void rank_paths(struct sorting *sorting)
+{
+    const struct entry *entries = sorting->entries.items;
+    sort_entries(sorting, 0, sorting->entries.count, compare_depths);
+    for (size_t first = 0, end = 0; first < sorting->entries.count; first = end) {
+        while (end < sorting->entries.count &&
+               !compare_depths(&entries[first], &entries[end], sorting))
+            end++;
+        sort_entries(sorting, first, end, compare_entries);
+        for (size_t i = first; i < end; i++)
+            sorting->nodes.items[entries[i].row].rank = (uint32_t)i;
+    }
+}
+
+/* A row can be empty: a span that ends later has one even if it turns out to be left out. */
+static bool collect(struct sorting *sorting, enum trc_kind kind, enum trc_figure sort)
+{
+    struct trc_tally *tally = sorting->ranking->tally;
+    sorting->entries.count = 0;
+    for (uint32_t i = 0; i < tally->rows.count; i++) {
+        struct trc_row *row = &tally->rows.items[i];
+        const struct trc_row_key *key = trc_tally_key(tally, i);
+        uint64_t count = row->gauge ? row->gauge->count : row->summary.count;
+        if (key->kind != kind)
+            continue;
+        if (key->parent != TRC_NONE)
+            sorting->nodes.items[i].depth = sorting->nodes.items[key->parent].depth + 1;
+        else
+            sorting->ranking->whole_ns +=
+                tally->options.as_tree ? row->summary.total_ns : row->summary.self_ns;
+        struct entry entry = {0, i};
+        if (sort != TRC_SORT_BY_NAME)
+            entry.weight = kind == TRC_KIND_SPAN ? trc_figure_of(&row->summary, sort) : count;
+        if (count && !trc_array_push(&sorting->entries, entry))
+            return false;
+    }
+    return true;
+}
+
+/* Links the rows to show under their parents, in order. Returns the first root, plus one. */
+static uint32_t link_top_rows(struct sorting *sorting, size_t top)
+{
+    const struct trc_tally *tally = sorting->ranking->tally;
+    struct node *nodes = sorting->nodes.items;
+    for (size_t i = 0; i < TRC_MIN(top, sorting->entries.count); i++)
+        for (uint32_t row = sorting->entries.items[i].row; row != TRC_NONE && !nodes[row].is_shown;
+             row = trc_tally_key(tally, row)->parent)
+            nodes[row].is_shown = true;
+    uint32_t first_root_plus_one = 0;
+    for (size_t i = sorting->entries.count; i-- > 0;) {
+        uint32_t row = sorting->entries.items[i].row, parent = trc_tally_key(tally, row)->parent;
+        uint32_t *first =
+            parent == TRC_NONE ? &first_root_plus_one : &nodes[parent].first_child_plus_one;
+        if (nodes[row].is_shown) {
+            nodes[row].next_plus_one = *first;
+            *first = row + 1;
+        }
+    }
+    return first_root_plus_one;
+}
+
+/* Without recursion, since a tree can be 500,000 deep. */
+static bool list_lines(const struct sorting *sorting, uint32_t next_plus_one,
+                       struct trc_lines *lines)
+{
+    const struct node *nodes = sorting->nodes.items;
+    for (uint32_t parent = TRC_NONE; next_plus_one || parent != TRC_NONE;) {
+        if (next_plus_one) {
+            uint32_t row = next_plus_one - 1;
+            if (!trc_array_push(&lines->shown, (struct trc_line){row, nodes[row].depth, parent}))
+                return false;
+            parent = (uint32_t)lines->shown.count - 1;
+            next_plus_one = nodes[row].first_child_plus_one;
+        } else {
+            next_plus_one = nodes[lines->shown.items[parent].row].next_plus_one;
+            parent = lines->shown.items[parent].parent;
+        }
+    }
+    lines->left_out = sorting->entries.count - lines->shown.count;
+    return true;
+}
+
+bool trc_ranking_make(struct trc_ranking *ranking, size_t top)
+{
+    TRC_AUTO(sorting_free) struct sorting sorting = {.ranking = ranking};
+    if (!trc_array_resize(&sorting.nodes, ranking->tally->rows.count))
+        return false;
+    for (enum trc_kind kind = TRC_KIND_SPAN; kind <= TRC_KIND_COUNTER; kind++) {
+        if (!collect(&sorting, kind, ranking->sort))
+            return false;
+        if (ranking->tally->options.as_tree)
+            rank_paths(&sorting);
+        sort_entries(&sorting, 0, sorting.entries.count, compare_entries);
+        if (!list_lines(&sorting, link_top_rows(&sorting, top), &ranking->kinds[kind]))
+            return false;
+    }
+    return true;
+}
+
+void trc_ranking_free(struct trc_ranking *ranking)
+{
+    for (size_t kind = 0; kind < TRC_COUNT_OF(ranking->kinds); kind++)
+        trc_array_free(&ranking->kinds[kind].shown);
+}

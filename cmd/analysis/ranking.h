@@ -1,0 +1,38 @@
+/* The rows of a tally, in the order in which they are shown. The order never depends on how the
+ * work was shared out, or on the order of the inputs. */
+#ifndef TRC_CMD_ANALYSIS_RANKING_H
+#define TRC_CMD_ANALYSIS_RANKING_H
+
+#include "cmd/analysis/figures.h"
+#include "cmd/analysis/tally.h"
+
+#define TRC_SORT_BY_NAME TRC_FIGURES
+
+struct trc_line {
+    uint32_t row;
+    uint32_t depth;  /* in the tree */
+    uint32_t parent; /* an index in the same list, or TRC_NONE */
+};
+
+struct trc_lines {
+    TRC_ARRAY(struct trc_line) shown;
+    size_t left_out; /* by `top` */
+};
+
+struct trc_ranking {
+    const struct trc_road *road;
+    struct trc_tally *tally;
+    enum trc_figure sort;
+    struct trc_lines kinds[TRC_KIND_COUNTER + 1];
+    unsigned __int128
+        whole_ns; /* the self time of all spans, or in a tree the total of its roots */
+};
+
+/* Largest first; a tree has each row after its parent. Of each kind the first `top` rows are shown,
+ * and in a tree their ancestors too. Set the first three fields, and zero the rest. False without
+ * memory. */
+bool trc_ranking_make(struct trc_ranking *ranking, size_t top);
+
+void trc_ranking_free(struct trc_ranking *ranking);
+
+#endif

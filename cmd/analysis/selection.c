@@ -1,0 +1,154 @@
+#include "cmd/analysis/selection.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    NAME_REJECTED = 1, /* by `include` or `exclude` */
+    NAME_IS_ROOT = 2,  /* of `under` */
+    NAME_REDACTED = 4,
+};
+
+static bool prepare_renames(struct trc_selection *selection, struct trc_intern *names)
+{
+    if (!selection->filter->renames.count)
+        return true;
+    TRC_AUTO(trc_buffer_free) struct trc_buffer renamed = {0};
+    for (uint32_t name = 0, count = (uint32_t)names->keys.count; name < count; name++) {
+        uint32_t new_name = name;
+        if (trc_filter_rename(selection->filter, names->keys.items[name], &renamed))
+            new_name =
+                trc_intern_add(names, (struct trc_text){(char *)renamed.items, renamed.count});
+        if (renamed.failed || new_name == TRC_NONE ||
+            !trc_array_push(&selection->renames, new_name))
+            return false;
+    }
+    return true;
+}
+
+static uint8_t flags_of(const struct trc_filter *filter, struct trc_text name)
+{
+    bool is_rejected =
+        (filter->include.patterns.count && !trc_globs_match(&filter->include, name)) ||
+        trc_globs_match(&filter->exclude, name);
+    return (uint8_t)((is_rejected ? NAME_REJECTED : 0) |
+                     (trc_globs_match(&filter->under, name) ? NAME_IS_ROOT : 0) |
+                     (trc_globs_match(&filter->redact, name) ? NAME_REDACTED : 0));
+}
+
+static bool keeps(const struct trc_globs *globs, struct trc_text name, uint32_t id)
+{
+    if (!globs->patterns.count)
+        return true;
+    char digits[16];
+    snprintf(digits, sizeof digits, "%" PRIu32, id);
+    return trc_globs_match(globs, name) || trc_globs_match(globs, trc_text_of(digits));
+}
+
+static bool prepare_streams(struct trc_selection *selection, const struct trc_trace *trace)
+{
+    const struct trc_filter *filter = selection->filter;
+    TRC_EACH(recording, &trace->recordings) {
+        const struct trc_header *header = &recording->header;
+        bool keeps_process = keeps(&filter->processes, trc_text_of(header->name), header->pid);
+        bool keeps_any = keeps_process && !filter->threads.patterns.count;
+        for (uint32_t i = 0; i < recording->stream_count; i++) {
+            const struct trc_thread *thread =
+                &trace->streams.items[recording->first_stream + i].thread;
+            bool is_kept = keeps_process && keeps(&filter->threads, thread->name, thread->tid);
+            keeps_any |= is_kept;
+            if (!trc_array_push(&selection->kept_streams, is_kept))
+                return false;
+        }
+        if (!trc_array_push(&selection->kept_recordings, keeps_any))
+            return false;
+    }
+    return true;
+}
+
+bool trc_selection_prepare(struct trc_selection *selection, const struct trc_filter *filter,
+                           struct trc_trace *trace)
+{
+    selection->filter = filter;
+    if (!prepare_renames(selection, &trace->names))
+        return false;
+    TRC_EACH(name, &trace->names.keys)
+        if (!trc_array_push(&selection->name_flags, flags_of(filter, *name)))
+            return false;
+    TRC_EACH(condition, &filter->where)
+        if (!trc_array_push(&selection->condition_keys,
+                            trc_intern_find(&trace->names, trc_text_of(condition->key))))
+            return false;
+    return prepare_streams(selection, trace);
+}
+
+/* Without branches, since whether a span is kept is hard to predict. */
+static void select_by_shape(const struct trc_selection *selection, struct trc_block *block)
+{
+    const struct trc_filter *filter = selection->filter;
+    const uint8_t *name_flags = selection->name_flags.items;
+    uint32_t max_depth = filter->max_depth ? filter->max_depth : UINT32_MAX;
+    int64_t min_duration_ns = filter->min_duration_ns;
+    uint32_t inside_until = filter->under.patterns.count ? 0 : UINT32_MAX;
+    struct trc_span *spans = block->spans.items;
+    for (uint32_t i = 0, count = (uint32_t)block->spans.count; i < count; i++) {
+        struct trc_span *span = &spans[i];
+        unsigned flags = name_flags[span->name];
+        bool is_span = span->kind == TRC_KIND_SPAN;
+        uint32_t reach = span->after & -(uint32_t)(is_span & ((flags & NAME_IS_ROOT) != 0));
+        inside_until = TRC_MAX(inside_until, reach);
+        bool is_out = (flags & NAME_REJECTED) | (i >= inside_until) | (span->depth >= max_depth) |
+                      (is_span & (span->end_ns - span->begin_ns < min_duration_ns));
+        span->flags |= (uint8_t)(is_out * TRC_SPAN_LEFT_OUT);
+    }
+}
+
+static bool meets(const struct trc_block *block, const struct trc_span *span, uint32_t key,
+                  const struct trc_condition *condition)
+{
+    if (span->kind == TRC_KIND_COUNTER)
+        return false;
+    TRC_EACH_VALUE(value, block, span)
+        if (value->key == key)
+            return trc_condition_holds(condition, value);
+    return false;
+}
+
+static void redact(const uint8_t *name_flags, struct trc_block *block)
+{
+    TRC_EACH(span, &block->spans) {
+        uint32_t *link = &span->first_value;
+        while (*link && span->kind != TRC_KIND_COUNTER) {
+            struct trc_value *value = &block->values.items[*link];
+            if (name_flags[value->key] & NAME_REDACTED)
+                *link = value->next;
+            else
+                link = &value->next;
+        }
+    }
+}
+
+void trc_selection_apply(const struct trc_selection *selection, struct trc_block *block)
+{
+    const struct trc_filter *filter = selection->filter;
+    if (filter->include.patterns.count || filter->exclude.patterns.count ||
+        filter->under.patterns.count || filter->max_depth || filter->min_duration_ns)
+        select_by_shape(selection, block);
+    for (size_t i = 0; i < filter->where.count; i++)
+        TRC_EACH(span, &block->spans) {
+            bool is_met =
+                meets(block, span, selection->condition_keys.items[i], &filter->where.items[i]);
+            span->flags |= (uint8_t)(!is_met * TRC_SPAN_LEFT_OUT);
+        }
+    if (filter->redact.patterns.count)
+        redact(selection->name_flags.items, block);
+}
+
+void trc_selection_free(struct trc_selection *selection)
+{
+    trc_array_free(&selection->renames);
+    trc_array_free(&selection->name_flags);
+    trc_array_free(&selection->condition_keys);
+    trc_array_free(&selection->kept_streams);
+    trc_array_free(&selection->kept_recordings);
+}

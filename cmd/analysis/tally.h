@@ -1,0 +1,63 @@
+/* Sums spans, instants and counter values into rows. */
+#ifndef TRC_CMD_ANALYSIS_TALLY_H
+#define TRC_CMD_ANALYSIS_TALLY_H
+
+#include "cmd/analysis/gauge.h"
+#include "cmd/analysis/road.h"
+#include "format/summary.h"
+
+enum trc_grouping {
+    TRC_BY_NAME,
+    TRC_BY_THREAD,
+    TRC_BY_PROCESS,
+    TRC_BY_ARG,
+};
+
+struct trc_tally_options {
+    enum trc_grouping grouping;
+    const char *key; /* with TRC_BY_ARG */
+    bool as_tree;    /* a span's row also stands for the kept spans around it */
+};
+
+struct trc_row_key {
+    uint32_t name;
+    uint32_t kind;
+    uint32_t parent; /* a row, or TRC_NONE */
+    /* A stream's `identity`, a recording's `process`, or a number in `args` or TRC_NONE. */
+    uint32_t group;
+};
+
+struct trc_row {
+    struct trc_summary summary; /* an instant has only the count, and a counter nothing */
+    struct trc_gauge *gauge;    /* a counter's */
+    uint64_t covered_until;     /* spans before this one are inside another of this row */
+};
+
+struct trc_tally {
+    struct trc_tally_options options;
+    TRC_ARRAY(struct trc_row) rows; /* parents come before their children */
+    struct trc_intern keys;         /* of the rows */
+    struct trc_intern args;
+
+    /* These serve while counting. */
+    TRC_ARRAY(struct trc_recent_row) recent;
+    TRC_ARRAY(uint32_t) parents; /* by depth */
+    struct trc_buffer scratch;
+    uint64_t spans_seen;
+};
+
+/* Runs the road into a zeroed tally. */
+bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
+                    struct trc_tally_options options, struct trc_error *error);
+
+static inline const struct trc_row_key *trc_tally_key(const struct trc_tally *tally, uint32_t row)
+{
+    return (const struct trc_row_key *)(const void *)tally->keys.keys.items[row].bytes;
+}
+
+/* The value that a group stands for, with TRC_BY_ARG. */
+struct trc_value trc_tally_arg(const struct trc_tally *tally, uint32_t group);
+
+void trc_tally_free(struct trc_tally *tally);
+
+#endif

@@ -1,0 +1,15 @@
+/* What merge, filter and recover share: traces in, one trace out. */
+#ifndef TRC_CMD_CLI_REWRITE_H
+#define TRC_CMD_CLI_REWRITE_H
+
+#include "cmd/cli/command.h"
+
+/* The flags of a command that runs trc_rewrite(). */
+extern const struct trc_flag trc_rewrite_flags[];
+
+/* Copies the chunks as they are, unless the filter changes something. For `mark_damage`, see
+ * trc_copy_trace(). */
+enum trc_exit trc_rewrite(const struct trc_invocation *invocation, bool mark_damage,
+                          struct trc_error *error);
+
+#endif

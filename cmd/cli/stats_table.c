@@ -1,0 +1,208 @@
+/* `trc stats` for people. */
+#include "cmd/cli/escape.h"
+#include "cmd/cli/numbers.h"
+#include "cmd/cli/stats_print.h"
+#include "cmd/cli/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    DEEPEST_INDENT = 24
+};
+
+/* What follows the share, and what a narrow screen gives up first. */
+static const struct {
+    enum trc_figure figure;
+    unsigned drop_order;
+} figure_columns[] = {
+    {TRC_FIGURE_COUNT, 0}, {TRC_FIGURE_MEAN, 2}, {TRC_FIGURE_STDDEV, 9},
+    {TRC_FIGURE_MIN, 8},   {TRC_FIGURE_P50, 6},  {TRC_FIGURE_P90, 7},
+    {TRC_FIGURE_P99, 4},   {TRC_FIGURE_MAX, 3},  {TRC_FIGURE_PARTIAL, 1},
+};
+
+struct printer {
+    const struct trc_ranking *ranking;
+    struct trc_table_column columns[TRC_MAX_TABLE_COLUMNS];
+    struct trc_table table;
+    struct trc_buffer cell;
+    struct trc_buffer text;
+};
+
+static void printer_free(struct printer *printer)
+{
+    trc_table_free(&printer->table);
+    trc_buffer_free(&printer->cell);
+    trc_buffer_free(&printer->text);
+}
+
+static void add_column(struct printer *printer, const char *title, bool is_text,
+                       unsigned drop_order)
+{
+    printer->columns[printer->table.column_count++] =
+        (struct trc_table_column){title, !is_text, is_text && *title, drop_order};
+}
+
+static void start_table(struct printer *printer, const char *title)
+{
+    const struct trc_tally_options *options = &printer->ranking->tally->options;
+    const char *group_titles[] = {NULL, "thread", "process", options->key};
+    trc_table_free(&printer->table);
+    printer->table = (struct trc_table){.columns = printer->columns};
+    add_column(printer, title, true, 0);
+    if (options->grouping != TRC_BY_NAME)
+        add_column(printer, group_titles[options->grouping], true, 0);
+}
+
+static void add_cell(struct printer *printer, size_t indent)
+{
+    printer->text.failed |= printer->cell.failed;
+    trc_table_add_indented(&printer->table, indent,
+                           (struct trc_text){(char *)printer->cell.items, printer->cell.count});
+    printer->cell.count = 0;
+}
+
+static void append_group(struct trc_buffer *cell, const struct trc_ranking *ranking, uint32_t group)
+{
+    const struct trc_trace *trace = &ranking->road->trace;
+    enum trc_grouping grouping = ranking->tally->options.grouping;
+    if (grouping == TRC_BY_THREAD) {
+        const struct trc_thread *thread = &trace->streams.items[group].thread;
+        trc_buffer_append(cell, thread->name.bytes, thread->name.size);
+        trc_buffer_printf(cell, " (%" PRIu32 ")", thread->tid);
+    } else if (grouping == TRC_BY_PROCESS) {
+        const struct trc_header *header = &trace->recordings.items[group].header;
+        trc_buffer_printf(cell, "%s (%" PRIu32 ")", header->name, header->pid);
+    } else if (group == TRC_NONE) {
+        trc_buffer_append_string(cell, "-");
+    } else {
+        struct trc_value value = trc_tally_arg(ranking->tally, group);
+        trc_append_terminal_value(cell, &value);
+    }
+}
+
+static struct trc_row *start_row(struct printer *printer, const struct trc_line *line)
+{
+    const struct trc_ranking *ranking = printer->ranking;
+    const struct trc_row_key *key = trc_tally_key(ranking->tally, line->row);
+    struct trc_text name = trc_road_name(ranking->road, key->name);
+    if (line->depth > DEEPEST_INDENT)
+        trc_buffer_printf(&printer->cell, "[%" PRIu32 "] ", line->depth + 1);
+    trc_buffer_append(&printer->cell, name.bytes, name.size);
+    add_cell(printer, (size_t)2 * TRC_MIN(line->depth, DEEPEST_INDENT));
+    if (ranking->tally->options.grouping != TRC_BY_NAME) {
+        append_group(&printer->cell, ranking, key->group);
+        add_cell(printer, 0);
+    }
+    return &ranking->tally->rows.items[line->row];
+}
+
+static void add_figure(struct printer *printer, struct trc_row *row, enum trc_figure figure)
+{
+    unsigned __int128 value = trc_figure_of(&row->summary, figure);
+    if (trc_figures[figure].is_time)
+        trc_table_add_duration(&printer->table, (__int128)value);
+    else if (value || figure != TRC_FIGURE_PARTIAL)
+        trc_table_add_count(&printer->table, (uint64_t)value);
+    else
+        trc_table_add_string(&printer->table, "");
+}
+
+static void fill_spans(struct printer *printer, const struct trc_lines *lines)
+{
+    const struct trc_ranking *ranking = printer->ranking;
+    bool as_tree = ranking->tally->options.as_tree, has_partial = false;
+    enum trc_figure main = as_tree ? TRC_FIGURE_TOTAL : TRC_FIGURE_SELF;
+    enum trc_figure other = as_tree ? TRC_FIGURE_SELF : TRC_FIGURE_TOTAL;
+    TRC_EACH(line, &lines->shown)
+        has_partial |= ranking->tally->rows.items[line->row].summary.partial != 0;
+    size_t figure_count = TRC_COUNT_OF(figure_columns) - !has_partial;
+    add_column(printer, trc_figures[main].name, false, 0);
+    add_column(printer, "share", false, 0);
+    add_column(printer, "", true, 3);
+    add_column(printer, trc_figures[other].name, false, 0);
+    for (size_t i = 0; i < figure_count; i++)
+        add_column(printer, trc_figures[figure_columns[i].figure].name, false,
+                   figure_columns[i].figure == ranking->sort ? 0 : figure_columns[i].drop_order);
+    TRC_EACH(line, &lines->shown) {
+        struct trc_row *row = start_row(printer, line);
+        double share = ranking->whole_ns
+                           ? (double)trc_figure_of(&row->summary, main) / (double)ranking->whole_ns
+                           : 0;
+        add_figure(printer, row, main);
+        trc_table_add_percent(&printer->table, share);
+        trc_table_add_bar(&printer->table, share);
+        add_figure(printer, row, other);
+        for (size_t i = 0; i < figure_count; i++)
+            add_figure(printer, row, figure_columns[i].figure);
+    }
+}
+
+static void fill_instants(struct printer *printer, const struct trc_lines *lines)
+{
+    add_column(printer, "count", false, 0);
+    TRC_EACH(line, &lines->shown)
+        trc_table_add_count(&printer->table, start_row(printer, line)->summary.count);
+}
+
+static void add_number(struct printer *printer, struct trc_value value)
+{
+    bool is_negative = value.type == TRC_TYPE_SIGNED && value.integer < 0;
+    if (value.type != TRC_TYPE_DOUBLE)
+        trc_buffer_printf(&printer->cell, "%s%s", is_negative ? "-" : "",
+                          trc_count_phrase(is_negative ? -value.bits : value.bits).text);
+    else if (fabs(value.real) >= 1000 && fabs(value.real) < 1e15)
+        trc_buffer_printf(&printer->cell, "%s%s", value.real < 0 ? "-" : "",
+                          trc_count_phrase((uint64_t)round(fabs(value.real))).text);
+    else
+        trc_buffer_printf(&printer->cell, "%.4g", value.real);
+    add_cell(printer, 0);
+}
+
+static void fill_counters(struct printer *printer, const struct trc_lines *lines)
+{
+    static const char *const titles[] = {"count", "min", "mean", "max", "last"};
+    for (size_t i = 0; i < TRC_COUNT_OF(titles); i++)
+        add_column(printer, titles[i], false, i == 0);
+    TRC_EACH(line, &lines->shown) {
+        const struct trc_gauge *gauge = start_row(printer, line)->gauge;
+        trc_table_add_count(&printer->table, gauge->count);
+        add_number(printer, gauge->min);
+        add_number(printer,
+                   (struct trc_value){.type = TRC_TYPE_DOUBLE, .real = trc_gauge_mean(gauge)});
+        add_number(printer, gauge->max);
+        add_number(printer, gauge->last);
+    }
+}
+
+static const struct {
+    const char *title;
+    void (*fill)(struct printer *printer, const struct trc_lines *lines);
+} sections[] = {
+    [TRC_KIND_SPAN] = {"span", fill_spans},
+    [TRC_KIND_INSTANT] = {"instant", fill_instants},
+    [TRC_KIND_COUNTER] = {"counter", fill_counters},
+};
+
+bool trc_stats_print_table(const struct trc_ranking *ranking, struct trc_output *output,
+                           struct trc_error *error)
+{
+    TRC_AUTO(printer_free) struct printer printer = {.ranking = ranking};
+    for (size_t kind = 0; kind < TRC_COUNT_OF(sections); kind++) {
+        const struct trc_lines *lines = &ranking->kinds[kind];
+        if (!lines->shown.count)
+            continue;
+        if (printer.text.count)
+            trc_buffer_append_string(&printer.text, "\n");
+        start_table(&printer, sections[kind].title);
+        sections[kind].fill(&printer, lines);
+        trc_table_render(&printer.table, trc_screen_of(output->descriptor), &printer.text);
+        if (lines->left_out)
+            trc_buffer_printf(&printer.text, "and %s more; --top %zu shows all\n",
+                              trc_count_phrase(lines->left_out).text,
+                              lines->shown.count + lines->left_out);
+    }
+    if (!printer.text.count)
+        trc_buffer_append_string(&printer.text, "no events\n");
+    return trc_output_drain(output, &printer.text, error);
+}

@@ -1,0 +1,359 @@
+#include "format/builder.h"
+
+#include "format/hash.h"
+#include "format/records.h"
+
+enum {
+    VALUE_WEIGHT = 8,
+    /* So a chunk is full before it has more shapes than a context can name. */
+    SHAPE_WEIGHT = 32,
+    COLUMN_WEIGHT = 128,
+    /* A column that once took a long string gives the memory back. */
+    MAX_SPARE_CAPACITY = 256 << 10,
+};
+
+static void empty_columns(struct trc_builder *builder)
+{
+    size_t capacity = 0;
+    TRC_EACH(column, &builder->columns) {
+        column->values.count = column->strings.count = 0;
+        capacity += column->strings.capacity;
+        if (capacity > MAX_SPARE_CAPACITY)
+            trc_buffer_free(&column->strings);
+    }
+    trc_intern_clear(&builder->column_numbers);
+    if (builder->strings.is_used)
+        memset(&builder->strings, 0, sizeof builder->strings);
+}
+
+static void forget_chunk(struct trc_builder *builder)
+{
+    for (size_t i = 0; i < TRC_MIN(builder->shapes.count, TRC_CONTEXT_COUNT); i++)
+        builder->contexts[i].count = 0;
+    builder->contexts[TRC_OUTER_CONTEXT].count = 0;
+    builder->event_count = builder->rest_count = builder->weight = builder->hidden_count = 0;
+    builder->open_ends_ns.count = builder->open_values.count = 0;
+    builder->shapes.count = builder->shape_columns.count = 0;
+    builder->shape_indexes.count = builder->hidden.count = 0;
+    trc_arena_reset(&builder->open_texts);
+    trc_intern_clear(&builder->shape_numbers);
+    empty_columns(builder);
+}
+
+static void note_label(struct trc_builder *builder, uint32_t label)
+{
+    builder->chunk.label_count = TRC_MAX(builder->chunk.label_count, label + 1);
+}
+
+bool trc_builder_start(struct trc_builder *builder, struct trc_stack *stack, uint32_t thread,
+                       struct trc_error *error)
+{
+    forget_chunk(builder);
+    uint32_t depth = trc_stack_depth(stack);
+    if (!trc_array_resize(&stack->spans, depth + 1) ||
+        !trc_array_resize(&builder->open_labels, depth) ||
+        !trc_array_resize(&builder->open_gaps_ns, depth) ||
+        !trc_array_resize(&builder->open_self_ns, depth))
+        return trc_out_of_memory(error);
+    builder->stack = stack;
+    builder->chunk = (struct trc_chunk){.thread = thread,
+                                        .first_event = stack->events,
+                                        .start_ns = stack->time_ns,
+                                        .open_before = depth,
+                                        .open_least = depth};
+    stack->spans.items[0].context = TRC_OUTER_CONTEXT;
+    for (uint32_t i = 0; i < depth; i++) {
+        struct trc_open_span *span = &stack->spans.items[i + 1];
+        int64_t next_ns = i + 1 < depth ? span[1].begin_ns : stack->time_ns;
+        span->context = TRC_OUTER_CONTEXT;
+        note_label(builder, span->label);
+        builder->open_labels.items[i] = span->label;
+        builder->open_gaps_ns.items[i] = (uint64_t)(next_ns - span->begin_ns);
+        builder->open_self_ns.items[i] = (uint64_t)span->self_ns;
+    }
+    return true;
+}
+
+static bool add_column_to_shape(struct trc_builder *builder, const struct trc_value *value)
+{
+    uint32_t key[] = {value->key, value->type};
+    size_t known = builder->column_numbers.keys.count;
+    uint32_t number = trc_intern_add(&builder->column_numbers, TRC_KEY(key));
+    if (number == known) {
+        if (known == builder->columns.count && !trc_array_resize(&builder->columns, known + 1))
+            return false;
+        struct trc_column_writer *column = &builder->columns.items[number];
+        column->key = value->key;
+        column->type = value->type;
+        column->previous = 0;
+        builder->weight += COLUMN_WEIGHT;
+        note_label(builder, value->key);
+    }
+    return number != TRC_NONE && trc_array_push(&builder->shape_columns, number);
+}
+
+uint32_t trc_builder_shape(struct trc_builder *builder, enum trc_kind kind, uint32_t label,
+                           const struct trc_value *values, size_t count)
+{
+    uint32_t key[1 + TRC_MAX_KEYS];
+    key[0] = label << 8 | kind;
+    for (size_t i = 0; i < count; i++)
+        key[1 + i] = values[i].key << 8 | values[i].type;
+    uint32_t number = trc_intern_add(&builder->shape_numbers,
+                                     (struct trc_text){(char *)key, (1 + count) * sizeof *key});
+    if (number < builder->shapes.count)
+        return number;
+    struct trc_shape shape = {kind, label, (uint32_t)builder->shape_columns.count, (uint32_t)count};
+    bool is_added = number != TRC_NONE && trc_array_push(&builder->shapes, shape);
+    for (size_t i = 0; is_added && i < count; i++)
+        is_added = add_column_to_shape(builder, &values[i]);
+    if (kind <= TRC_KIND_COUNTER)
+        note_label(builder, label);
+    builder->weight += SHAPE_WEIGHT;
+    builder->failed |= !is_added;
+    return is_added ? number : TRC_NONE;
+}
+
+uint8_t trc_builder_place_shape(struct trc_builder *builder, uint8_t context, uint32_t shape)
+{
+    struct trc_context *known = &builder->contexts[context];
+    if (known->count < TRC_CONTEXT_SIZE) {
+        builder->places[context][shape % 256] = (uint8_t)known->count;
+        known->shapes[known->count++] = (uint16_t)shape;
+    }
+    trc_buffer_append_varint(&builder->shape_indexes, shape);
+    return TRC_SYMBOL_NEW_SHAPE;
+}
+
+/* Keeps the metadata of the span at `depth`, which was open at the chunk's start. */
+static void save_open_values(struct trc_builder *builder, uint32_t depth)
+{
+    const struct trc_stack *stack = builder->stack;
+    size_t end = trc_stack_values_end(stack, depth + 1);
+    for (size_t i = stack->spans.items[depth + 1].first_value; i < end; i++) {
+        struct trc_value value = trc_stack_value(stack, i);
+        Trc__OpenValue message = TRC__OPEN_VALUE__INIT;
+        message.depth = depth;
+        message.key = value.key;
+        message.type = (Trc__Type)value.type;
+        if (value.type == TRC_TYPE_STRING) {
+            struct trc_text text = trc_value_text(&value);
+            message.text = trc_bytes_field(trc_arena_copy(&builder->open_texts, text), text.size);
+            builder->failed |= !message.text.data;
+        } else {
+            message.bits = value.bits;
+        }
+        note_label(builder, value.key);
+        builder->failed |= !trc_array_push(&builder->open_values, message);
+    }
+}
+
+void trc_builder_end_inherited(struct trc_builder *builder)
+{
+    uint64_t end_ns = (uint64_t)(builder->stack->time_ns - builder->chunk.start_ns);
+    builder->failed |= !trc_array_push(&builder->open_ends_ns, end_ns);
+    save_open_values(builder, --builder->chunk.open_least);
+}
+
+static void append_values(struct trc_builder *builder, const struct trc_shape *shape,
+                          const struct trc_value *values)
+{
+    for (size_t i = 0; i < shape->column_count; i++) {
+        uint32_t number = builder->shape_columns.items[shape->first_column + i];
+        struct trc_column_writer *column = &builder->columns.items[number];
+        if (column->type == TRC_TYPE_STRING)
+            builder->weight += trc_column_append_string(column, number, &builder->strings,
+                                                        trc_value_text(&values[i]));
+        else
+            trc_column_append_number(column, values[i].bits);
+    }
+    builder->weight += (size_t)shape->column_count * VALUE_WEIGHT;
+}
+
+static void annotate(struct trc_builder *builder, uint32_t number, const struct trc_value *values)
+{
+    struct trc_stack *stack = builder->stack;
+    size_t count = builder->shapes.items[number].column_count;
+    bool is_kept = trc_stack_set_values(stack, values, count);
+    bool is_inherited = trc_stack_depth(stack) <= builder->chunk.open_least;
+    if (!is_kept)
+        builder->shortened += count;
+    if (is_inherited || !is_kept) {
+        /* The values go with the open span. An empty annotation keeps the count of events. */
+        builder->chunk.annotates_open |= is_kept;
+        for (size_t i = 0; i < count; i++)
+            builder->weight += VALUE_WEIGHT + values[i].size;
+        number = trc_builder_shape(builder, TRC_KIND_ANNOTATE, 0, NULL, 0);
+        if (number == TRC_NONE)
+            return;
+    }
+    trc_builder_append(builder, trc_builder_symbol(builder, number), stack->time_ns);
+    append_values(builder, &builder->shapes.items[number], values);
+}
+
+void trc_builder_add(struct trc_builder *builder, uint32_t number, int64_t time_ns,
+                     const struct trc_value *values)
+{
+    if (builder->failed)
+        return;
+    const struct trc_shape *shape = &builder->shapes.items[number];
+    if (shape->kind == TRC_KIND_ANNOTATE) {
+        annotate(builder, number, values);
+        return;
+    }
+    append_values(builder, shape, values);
+    if (shape->kind == TRC_KIND_SPAN) {
+        trc_builder_begin(builder, number, shape->label, time_ns);
+        if (shape->column_count &&
+            !trc_stack_add_values(builder->stack, values, shape->column_count))
+            trc_array_last(&builder->stack->spans)->lacks_values = true;
+        return;
+    }
+    trc_builder_append(builder, trc_builder_symbol(builder, number), time_ns);
+    if (shape->kind == TRC_KIND_PARTIAL_END)
+        trc_builder_pop(builder);
+    else if (shape->kind == TRC_KIND_INSTANT)
+        builder->chunk.instants++;
+    else
+        builder->chunk.counters++;
+}
+
+static void fill_hidden(struct trc_builder *builder)
+{
+    size_t zeros = builder->event_count - builder->hidden_count;
+    builder->failed |= !trc_array_resize(&builder->hidden, builder->hidden.count + zeros);
+    builder->hidden_count = builder->event_count;
+}
+
+void trc_builder_hide(struct trc_builder *builder, int64_t hidden_ns)
+{
+    fill_hidden(builder);
+    trc_buffer_append_varint(&builder->hidden, (uint64_t)hidden_ns);
+    builder->hidden_count++;
+    trc_array_last(&builder->stack->spans)->self_ns -= hidden_ns;
+}
+
+/* Returns an array that lasts until the next chunk starts. */
+static void *scratch_array(struct trc_builder *builder, size_t count, size_t item_size)
+{
+    void *items = trc_arena_allocate(&builder->open_texts, count * item_size);
+    builder->failed |= !items;
+    return items;
+}
+
+static void describe_open_spans(struct trc_builder *builder, Trc__Batch *batch)
+{
+    batch->n_open_labels = batch->n_open_gaps_ns = batch->n_open_self_ns =
+        builder->open_labels.count;
+    batch->open_labels = builder->open_labels.items;
+    batch->open_gaps_ns = builder->open_gaps_ns.items;
+    batch->open_self_ns = builder->open_self_ns.items;
+    batch->n_open_ends_ns = builder->open_ends_ns.count;
+    batch->open_ends_ns = builder->open_ends_ns.items;
+    for (uint32_t depth = 0; depth < builder->chunk.open_least; depth++)
+        save_open_values(builder, depth);
+    batch->n_open_values = builder->open_values.count;
+    batch->open_values = scratch_array(builder, batch->n_open_values, sizeof(void *));
+    for (size_t i = 0; !builder->failed && i < batch->n_open_values; i++)
+        batch->open_values[i] = &builder->open_values.items[i];
+}
+
+static void describe_shapes(struct trc_builder *builder, Trc__Batch *batch)
+{
+    size_t count = builder->shapes.count;
+    batch->n_shape_kinds = batch->n_shape_labels = batch->n_shape_column_counts = count;
+    batch->shape_kinds = scratch_array(builder, count, sizeof(uint32_t));
+    batch->shape_labels = scratch_array(builder, count, sizeof(uint32_t));
+    batch->shape_column_counts = scratch_array(builder, count, sizeof(uint32_t));
+    for (size_t i = 0; !builder->failed && i < count; i++) {
+        batch->shape_kinds[i] = builder->shapes.items[i].kind;
+        batch->shape_labels[i] = builder->shapes.items[i].label;
+        batch->shape_column_counts[i] = builder->shapes.items[i].column_count;
+    }
+    batch->n_shape_columns = builder->shape_columns.count;
+    batch->shape_columns = builder->shape_columns.items;
+}
+
+static ProtobufCBinaryData buffer_field(struct trc_builder *builder,
+                                        const struct trc_buffer *buffer)
+{
+    builder->failed |= buffer->failed;
+    return trc_bytes_field(buffer->items, buffer->count);
+}
+
+static void describe_columns(struct trc_builder *builder, Trc__Batch *batch)
+{
+    if (builder->hidden_count)
+        fill_hidden(builder);
+    batch->symbols = trc_bytes_field(builder->symbols, builder->event_count);
+    batch->deltas = trc_bytes_field(builder->deltas, builder->event_count);
+    batch->delta_rests = trc_bytes_field(builder->delta_rests, builder->rest_count);
+    batch->shape_indexes = buffer_field(builder, &builder->shape_indexes);
+    batch->hidden = buffer_field(builder, &builder->hidden);
+    batch->n_columns = builder->column_numbers.keys.count;
+    batch->columns = scratch_array(builder, batch->n_columns, sizeof(void *));
+    Trc__Column *messages = scratch_array(builder, batch->n_columns, sizeof *messages);
+    for (size_t i = 0; !builder->failed && i < batch->n_columns; i++) {
+        const struct trc_column_writer *column = &builder->columns.items[i];
+        trc__column__init(&messages[i]);
+        messages[i].key = column->key;
+        messages[i].type = (Trc__Type)column->type;
+        messages[i].values = buffer_field(builder, &column->values);
+        messages[i].strings = buffer_field(builder, &column->strings);
+        batch->columns[i] = &messages[i];
+    }
+}
+
+bool trc_builder_finish(struct trc_builder *builder, uint64_t recording, struct trc_error *error)
+{
+    struct trc_stack *stack = builder->stack;
+    struct trc_chunk *chunk = &builder->chunk;
+    Trc__Batch batch = TRC__BATCH__INIT;
+    describe_open_spans(builder, &batch);
+    describe_shapes(builder, &batch);
+    describe_columns(builder, &batch);
+    if (builder->failed)
+        return trc_out_of_memory(error);
+    stack->events += builder->event_count;
+    chunk->events = (uint16_t)builder->event_count;
+    chunk->end_ns = stack->time_ns;
+    chunk->open_after = trc_stack_depth(stack);
+    for (uint32_t depth = chunk->open_least; depth < chunk->open_after; depth++)
+        builder->shortened += stack->spans.items[depth + 1].lacks_values;
+
+    Trc__Chunk message = trc_chunk_message(chunk);
+    batch.chunk = &message;
+    trc_frame_add(&builder->frames, TRC_RECORD(recording, BATCH, batch, &batch));
+    if (!trc_frame_finish(&builder->frames, error))
+        return false;
+    chunk->size = (uint32_t)builder->frames.frame.count;
+    chunk->hash = (uint32_t)trc_hash(builder->frames.frame.items, chunk->size);
+    return true;
+}
+
+void trc_builder_destroy(struct trc_builder **address)
+{
+    struct trc_builder *builder = *address;
+    if (!builder)
+        return;
+    TRC_EACH(column, &builder->columns) {
+        trc_buffer_free(&column->values);
+        trc_buffer_free(&column->strings);
+    }
+    trc_array_free(&builder->open_labels);
+    trc_array_free(&builder->open_gaps_ns);
+    trc_array_free(&builder->open_self_ns);
+    trc_array_free(&builder->open_ends_ns);
+    trc_array_free(&builder->open_values);
+    trc_arena_free(&builder->open_texts);
+    trc_intern_free(&builder->shape_numbers);
+    trc_intern_free(&builder->column_numbers);
+    trc_array_free(&builder->shapes);
+    trc_array_free(&builder->shape_columns);
+    trc_array_free(&builder->columns);
+    trc_buffer_free(&builder->shape_indexes);
+    trc_buffer_free(&builder->hidden);
+    trc_frame_writer_free(&builder->frames);
+    free(builder);
+    *address = NULL;
+}

@@ -1,0 +1,226 @@
+#include "format/drain.h"
+
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+/* Returns the entry's body, or NULL if there is no whole entry at `offset`. */
+static const uint8_t *read_entry(const uint8_t *log, size_t log_size, size_t offset,
+                                 struct trc_log_entry *entry)
+{
+    struct trc_cursor cursor = trc_cursor_of(log, log_size);
+    trc_cursor_take(&cursor, offset);
+    trc_cursor_copy(&cursor, entry, sizeof *entry);
+    const uint8_t *body = trc_cursor_take(&cursor, entry->size);
+    return cursor.failed ? NULL : body;
+}
+
+bool trc_drain_labels(const uint8_t *log, size_t log_size, size_t *offset,
+                      struct trc_writer *writer, struct trc_error *error)
+{
+    *offset = TRC_MAX(*offset, (size_t)TRC_FIRST_SITE * TRC_LOG_ALIGNMENT);
+    struct trc_log_entry entry;
+    for (const uint8_t *body; (body = read_entry(log, log_size, *offset, &entry));) {
+        *offset += trc_log_entry_size(entry.size);
+        if (entry.kind == TRC_ENTRY_LABEL && entry.label == writer->label_count &&
+            !trc_writer_add_label(writer, (struct trc_text){(const char *)body, entry.size}, error))
+            return false;
+    }
+    return true;
+}
+
+struct trc_thread trc_drain_thread(const struct trc_knots *knots, const struct trc_live_slot *slot)
+{
+    struct trc_tick_line line = {0};
+    bool ended = slot->state == TRC_SLOT_ENDED;
+    return (struct trc_thread){
+        .index = slot->index,
+        .revision = slot->revision,
+        .tid = slot->tid,
+        .ended = ended,
+        .pthread = slot->pthread,
+        .name = {slot->name, strnlen(slot->name, sizeof slot->name)},
+        .start_ns = slot->start_ns > 0 && slot->start_ns < TRC_MAX_TIME_NS
+                        ? slot->start_ns
+                        : trc_ticks_to_ns(knots, &line, slot->start_ticks),
+        .end_ns = ended ? trc_ticks_to_ns(knots, &line, slot->end_ticks) : 0,
+        .losses = {.dropped = __atomic_load_n(&slot->dropped, __ATOMIC_RELAXED),
+                   .unmatched_ends = __atomic_load_n(&slot->unmatched_ends, __ATOMIC_RELAXED),
+                   .shortened = __atomic_load_n(&slot->shortened, __ATOMIC_RELAXED) +
+                                slot->shortened_in_chunks},
+    };
+}
+
+void trc_backlog_add_spill(struct trc_backlog *backlog, const struct trc_live_slot *slot)
+{
+    if (backlog->end <= __atomic_load_n(&slot->spill_moved_to, __ATOMIC_ACQUIRE))
+        backlog->spill_size = __atomic_load_n(&slot->spill_size, __ATOMIC_ACQUIRE);
+    backlog->spill_size = TRC_MIN(backlog->spill_size, TRC_RING_START - TRC_SPILL_START);
+}
+
+/* Looks a site up in the log, the first time that a chunk meets it. */
+static bool learn_site(struct trc_drain *drain, uint32_t tag, struct trc_known_site *site)
+{
+    struct trc_log_entry entry;
+    size_t offset = (size_t)(tag & TRC_SITE_MASK) * TRC_LOG_ALIGNMENT;
+    const uint8_t *keys = read_entry(drain->log, drain->log_size, offset, &entry);
+    size_t count = entry.size / sizeof(uint32_t);
+    if (!keys || (tag & TRC_SITE_MASK) < TRC_FIRST_SITE || entry.kind > TRC_KIND_ANNOTATE ||
+        entry.label >= TRC_MAX_LABELS || count > TRC_MAX_KEYS)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t key;
+        memcpy(&key, keys + i * sizeof key, sizeof key);
+        drain->values[i] = (struct trc_value){.key = key >> 8, .type = (enum trc_type)(key & 0xff)};
+        if (key >> 8 >= TRC_MAX_LABELS || (key & 0xff) > TRC_TYPE_STRING)
+            return false;
+    }
+    if (entry.kind == TRC_KIND_COUNTER && (count != 1 || drain->values[0].type == TRC_TYPE_STRING))
+        return false;
+    uint32_t shape = trc_builder_shape(drain->builder, (enum trc_kind)entry.kind, entry.label,
+                                       drain->values, count);
+    *site = (struct trc_known_site){tag, drain->chunk_number, entry.label, (uint16_t)shape,
+                                    entry.kind == TRC_KIND_SPAN && !count};
+    return shape != TRC_NONE;
+}
+
+static bool add_event(struct trc_drain *drain, uint32_t number, int64_t time_ns,
+                      struct trc_cursor *records)
+{
+    struct trc_builder *builder = drain->builder;
+    const struct trc_shape *shape = &builder->shapes.items[number];
+    for (size_t i = 0; i < shape->column_count; i++) {
+        const struct trc_column_writer *column =
+            &builder->columns.items[builder->shape_columns.items[shape->first_column + i]];
+        struct trc_value *value = &drain->values[i];
+        *value = (struct trc_value){.key = column->key, .type = column->type};
+        if (column->type == TRC_TYPE_STRING) {
+            trc_cursor_copy(records, &value->size, sizeof value->size);
+            value->text = trc_cursor_take(records, value->size);
+        } else {
+            trc_cursor_copy(records, &value->bits, sizeof value->bits);
+        }
+    }
+    if (shape->kind == TRC_KIND_ANNOTATE && !trc_stack_depth(builder->stack))
+        builder->shortened += shape->column_count;
+    else if (!records->failed)
+        trc_builder_add(builder, number, time_ns, drain->values);
+    return !trc_builder_is_full(builder);
+}
+
+enum stop {
+    STOP_AT_END,
+    STOP_WHEN_FULL,
+    STOP_AT_WRAP,
+    STOP_AT_DAMAGE,
+};
+
+/* The writer's hot loop. Encodes records of one lap, and leaves the cursor after the last. */
+static enum stop encode_records(struct trc_drain *drain, struct trc_cursor *cursor,
+                                uint32_t lap_tag)
+{
+    struct trc_builder *builder = drain->builder;
+    struct trc_stack *stack = builder->stack;
+    struct trc_cursor records = *cursor;
+    struct trc_tick_line line = {0};
+    enum stop stop = STOP_AT_END;
+    while (records.left && stop == STOP_AT_END) {
+        const struct trc_live_record *record = trc_cursor_take(&records, sizeof *record);
+        if (unlikely(!record || stack->spans.count > TRC_MAX_OPEN_SPANS + 1))
+            return STOP_AT_DAMAGE;
+        uint32_t tag = record->tag;
+        uint64_t ticks =
+            record->ticks ? record->ticks : line.start.ticks; /* annotations have none */
+        int64_t time_ns = trc_ticks_to_ns(&drain->knots, &line, ticks);
+        struct trc_known_site *site = &drain->sites[tag % TRC_COUNT_OF(drain->sites)];
+        if ((tag & TRC_SITE_MASK) == TRC_SITE_END) {
+            if (unlikely(tag != (TRC_SITE_END | lap_tag) && !(tag & TRC_ANY_LAP)))
+                return STOP_AT_DAMAGE;
+            if (stack->spans.count > 1)
+                trc_builder_end(builder, time_ns);
+        } else {
+            if (unlikely(site->tag != tag || site->chunk_number != drain->chunk_number)) {
+                if (tag == (TRC_SITE_WRAP | lap_tag))
+                    return STOP_AT_WRAP;
+                if (((tag & ~TRC_SITE_MASK) != lap_tag && !(tag & TRC_ANY_LAP)) ||
+                    !learn_site(drain, tag, site))
+                    return STOP_AT_DAMAGE;
+                stop = trc_builder_is_full(builder) ? STOP_WHEN_FULL : stop;
+            }
+            if (site->is_plain_span) {
+                trc_builder_begin(builder, site->shape, site->label, time_ns);
+            } else {
+                *cursor = records;
+                stop = add_event(drain, site->shape, time_ns, cursor) ? stop : STOP_WHEN_FULL;
+                records = *cursor;
+                stop = records.failed ? STOP_AT_DAMAGE : stop;
+            }
+        }
+        if (unlikely(builder->event_count == TRC_MAX_CHUNK_EVENTS))
+            stop = STOP_WHEN_FULL;
+    }
+    *cursor = records;
+    return stop;
+}
+
+/* The next stretch of records that is all in one piece. */
+static struct trc_cursor next_stretch(const struct trc_backlog *backlog)
+{
+    if (backlog->position >= backlog->end)
+        return trc_cursor_of(backlog->unit + TRC_SPILL_START + backlog->spill_done,
+                             backlog->spill_size - backlog->spill_done);
+    size_t offset = TRC_MIN(trc_position_offset(backlog->position), TRC_RING_END);
+    return trc_cursor_of(backlog->unit + offset,
+                         TRC_MIN(backlog->end - backlog->position, TRC_RING_END - offset));
+}
+
+static enum stop encode_stretch(struct trc_drain *drain, struct trc_backlog *backlog)
+{
+    struct trc_cursor records = next_stretch(backlog);
+    size_t size = records.left;
+    enum stop stop =
+        size ? encode_records(drain, &records, trc_lap_tag(backlog->position)) : STOP_AT_DAMAGE;
+    bool is_spill = backlog->position >= backlog->end;
+    if (stop == STOP_AT_DAMAGE || (stop == STOP_AT_WRAP && is_spill)) {
+        backlog->is_damaged = true;
+        backlog->position = backlog->end;
+        backlog->spill_done = backlog->spill_size;
+    } else if (is_spill) {
+        backlog->spill_done += (uint32_t)(size - records.left);
+    } else {
+        backlog->position = stop == STOP_AT_WRAP ? trc_next_lap(backlog->position)
+                                                 : backlog->position + size - records.left;
+    }
+    return stop;
+}
+
+bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struct trc_stack *stack,
+                     uint64_t recording, struct trc_error *error)
+{
+    if (!drain->builder && !(drain->builder = calloc(1, sizeof *drain->builder)))
+        return trc_out_of_memory(error);
+    struct trc_cursor first = next_stretch(backlog);
+    if (!stack->time_ns && !stack->events && first.left >= sizeof(struct trc_live_record))
+        stack->time_ns = trc_ticks_to_ns(&drain->knots, &(struct trc_tick_line){0},
+                                         ((const struct trc_live_record *)first.at)->ticks);
+    if (!trc_builder_start(drain->builder, stack, backlog->thread, error))
+        return false;
+    if (!++drain->chunk_number) {
+        memset(drain->sites, 0, sizeof drain->sites);
+        drain->chunk_number = 1;
+    }
+    while (!trc_backlog_is_empty(backlog) && encode_stretch(drain, backlog) != STOP_WHEN_FULL)
+        continue;
+    /* A position past the end tells a reader that the spill is in the chunk too. */
+    drain->builder->chunk.live_position = backlog->position + (backlog->spill_done > 0);
+    drain->builder->chunk.from_live_file = backlog->from_live_file;
+    if (drain->builder->failed)
+        return trc_out_of_memory(error);
+    return !drain->builder->event_count || trc_builder_finish(drain->builder, recording, error);
+}
+
+void trc_drain_destroy(struct trc_drain **drain)
+{
+    if (*drain)
+        trc_builder_destroy(&(*drain)->builder);
+    free(*drain);
+    *drain = NULL;
+}

@@ -1,0 +1,63 @@
+/* Turns the contents of a live file into labels, threads and chunks. The recorder's writer does
+ * this as it goes, and a reader does it for what the writer did not get to. It trusts no byte. */
+#ifndef TRC_FORMAT_DRAIN_H
+#define TRC_FORMAT_DRAIN_H
+
+#include "format/builder.h"
+#include "format/live.h"
+#include "format/writer.h"
+
+/* Large: allocate it with calloc(). The caller sets the first three. */
+struct trc_drain {
+    const uint8_t *log;
+    size_t log_size;
+    struct trc_knots knots;
+
+    struct trc_builder *builder;
+    uint32_t chunk_number;
+    struct trc_known_site {
+        uint32_t tag;
+        uint32_t chunk_number; /* the entry holds for this chunk only */
+        uint32_t label;
+        uint16_t shape;
+        bool is_plain_span;
+    } sites[8192];
+    struct trc_value values[TRC_MAX_KEYS];
+};
+
+/* Records in a slot's unit: those from `position` to `end`, and then `spill_size` bytes of spill.
+ */
+struct trc_backlog {
+    const uint8_t *unit;
+    uint32_t thread;
+    uint64_t position;
+    uint64_t end;
+    uint32_t spill_done;
+    uint32_t spill_size;
+    bool is_damaged; /* a record made no sense, and the rest was skipped */
+    bool from_live_file;
+};
+
+static inline bool trc_backlog_is_empty(const struct trc_backlog *backlog)
+{
+    return backlog->position >= backlog->end && backlog->spill_done >= backlog->spill_size;
+}
+
+/* The backlog of a slot whose thread adds no more, with the spill if that was not moved. */
+void trc_backlog_add_spill(struct trc_backlog *backlog, const struct trc_live_slot *slot);
+
+/* Encodes the next records into `drain->builder`, whose chunk is finished unless it has no events.
+ */
+bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struct trc_stack *stack,
+                     uint64_t recording, struct trc_error *error);
+
+/* Gives the writer the labels of the log from `*offset` on, which starts at 0, and moves it on. */
+bool trc_drain_labels(const uint8_t *log, size_t log_size, size_t *offset,
+                      struct trc_writer *writer, struct trc_error *error);
+
+/* The thread's name points into the slot. */
+struct trc_thread trc_drain_thread(const struct trc_knots *knots, const struct trc_live_slot *slot);
+
+void trc_drain_destroy(struct trc_drain **drain);
+
+#endif

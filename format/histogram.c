@@ -1,0 +1,124 @@
+#include "format/histogram.h"
+
+#include "format/array.h"
+
+enum {
+    OCTAVE = 64,
+    BUCKET_COUNT = 59 * OCTAVE,
+    MAX_LISTED = 128,
+};
+
+static bool add_to_list(struct trc_histogram *histogram, unsigned bucket)
+{
+    size_t listed = histogram->listed;
+    if (!listed || (listed >= 8 && (listed & (listed - 1)) == 0)) {
+        uint16_t *items = reallocarray(histogram->items, TRC_MAX(2 * listed, 8), sizeof *items);
+        if (!items)
+            return false;
+        histogram->items = items;
+    }
+    histogram->items[histogram->listed++] = (uint16_t)bucket;
+    return true;
+}
+
+/* Makes the counts reach `bucket`, and turns a list into counts. */
+static bool widen(struct trc_histogram *histogram, unsigned bucket)
+{
+    unsigned low = histogram->size ? TRC_MIN(bucket, histogram->first) : bucket;
+    unsigned high =
+        histogram->size ? TRC_MAX(bucket, histogram->first + histogram->size - 1U) : bucket;
+    for (size_t i = 0; i < histogram->listed; i++) {
+        low = TRC_MIN(low, histogram->items[i]);
+        high = TRC_MAX(high, histogram->items[i]);
+    }
+    low -= low % OCTAVE;
+    high += OCTAVE - high % OCTAVE;
+    uint16_t *counts = calloc(high - low, sizeof *counts);
+    if (!counts)
+        return false;
+    for (size_t i = 0; i < histogram->listed; i++)
+        counts[histogram->items[i] - low]++;
+    if (histogram->size)
+        memcpy(counts + histogram->first - low, histogram->items, histogram->size * sizeof *counts);
+    free(histogram->items);
+    *histogram = (struct trc_histogram){counts, histogram->carries, (uint16_t)low,
+                                        (uint16_t)(high - low), 0};
+    return true;
+}
+
+bool trc_histogram_add_many(struct trc_histogram *histogram, unsigned bucket, uint64_t count)
+{
+    if (!histogram->size && count == 1 && histogram->listed < MAX_LISTED)
+        return add_to_list(histogram, bucket);
+    if (bucket - histogram->first >= histogram->size && !widen(histogram, bucket))
+        return false;
+    uint16_t *low_bits = &histogram->items[bucket - histogram->first];
+    count += *low_bits;
+    if (count > UINT16_MAX) {
+        if (!histogram->carries)
+            histogram->carries = calloc(BUCKET_COUNT, sizeof *histogram->carries);
+        if (!histogram->carries)
+            return false;
+        histogram->carries[bucket] += count >> 16;
+    }
+    *low_bits = (uint16_t)count;
+    return true;
+}
+
+static uint64_t count_at(const struct trc_histogram *histogram, unsigned place)
+{
+    uint64_t carried = histogram->carries ? histogram->carries[histogram->first + place] : 0;
+    return carried << 16 | histogram->items[place];
+}
+
+bool trc_histogram_merge(struct trc_histogram *into, const struct trc_histogram *from)
+{
+    for (size_t i = 0; i < from->listed; i++)
+        if (!trc_histogram_add_many(into, from->items[i], 1))
+            return false;
+    for (unsigned place = 0; place < from->size; place++) {
+        uint64_t count = count_at(from, place);
+        if (count && !trc_histogram_add_many(into, from->first + place, count))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t middle_of(unsigned bucket)
+{
+    unsigned shift = bucket < 2 * OCTAVE ? 0 : bucket / OCTAVE - 1;
+    return ((uint64_t)(bucket - shift * OCTAVE) << shift) + ((uint64_t)1 << shift) / 2;
+}
+
+/* Insertion sort: the list is short, and already sorted for every rank after the first. */
+static void sort_list(struct trc_histogram *histogram)
+{
+    for (size_t i = 1; i < histogram->listed; i++) {
+        uint16_t bucket = histogram->items[i];
+        size_t place = i;
+        for (; place && histogram->items[place - 1] > bucket; place--)
+            histogram->items[place] = histogram->items[place - 1];
+        histogram->items[place] = bucket;
+    }
+}
+
+uint64_t trc_histogram_at_rank(struct trc_histogram *histogram, uint64_t rank)
+{
+    sort_list(histogram);
+    if (rank && rank <= histogram->listed)
+        return middle_of(histogram->items[rank - 1]);
+    uint64_t seen = 0;
+    for (unsigned place = 0; place < histogram->size; place++) {
+        seen += count_at(histogram, place);
+        if (seen >= rank)
+            return middle_of(histogram->first + place);
+    }
+    return 0;
+}
+
+void trc_histogram_free(struct trc_histogram *histogram)
+{
+    free(histogram->items);
+    free(histogram->carries);
+    *histogram = (struct trc_histogram){0};
+}

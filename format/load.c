@@ -1,0 +1,321 @@
+#include "format/load.h"
+
+#include "format/io.h"
+#include "format/recovery.h"
+#include "format/scan.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* These stay open, so that a rename meanwhile does no harm. Later ones spare the descriptors. */
+enum {
+    FILES_KEPT_OPEN = 32
+};
+
+static enum trc_read_status read_bytes(struct trc_loader *loader, uint64_t offset, size_t size,
+                                       struct trc_error *error)
+{
+    if (!trc_array_reserve(&loader->bytes, size + 1))
+        trc_error_set_out_of_memory(error);
+    else if (!trc_read_at(loader->descriptor, loader->bytes.items, size, offset))
+        trc_error_set(error, errno, "cannot read");
+    else
+        return TRC_READ_OK;
+    return TRC_READ_REFUSED;
+}
+
+/* The header frame confirms that the recording starts where its footer says. */
+static enum trc_read_status read_header_frame(struct trc_loader *loader, uint64_t *id,
+                                              struct trc_error *error)
+{
+    size_t size = TRC_MIN(loader->recording_size, 4096);
+    enum trc_read_status status = read_bytes(loader, loader->recording_start, size, error);
+    if (status != TRC_READ_OK)
+        return status;
+    size = ZSTD_findFrameCompressedSize(loader->bytes.items, size);
+    if (ZSTD_isError(size))
+        return TRC_READ_DAMAGED;
+    struct trc_frame_facts facts;
+    status = trc_catalog_frame(loader, loader->bytes.items, size, loader->recording_start, &facts,
+                               error);
+    *id = facts.recording;
+    return status == TRC_READ_OK && !facts.has_header ? TRC_READ_DAMAGED : status;
+}
+
+/* Follows the parts of the index back from the one at `offset` in the recording. */
+static enum trc_read_status read_index_parts(struct trc_loader *loader, uint64_t id,
+                                             uint64_t offset, uint32_t size,
+                                             struct trc_error *error)
+{
+    for (uint64_t limit = loader->recording_size; size;) {
+        if (offset > limit || size > limit - offset || size > TRC_MAX_STORED_FRAME_SIZE)
+            return TRC_READ_DAMAGED;
+        struct trc_frame_facts facts;
+        uint64_t in_file = loader->recording_start + offset;
+        enum trc_read_status status = read_bytes(loader, in_file, size, error);
+        if (status == TRC_READ_OK)
+            status = trc_catalog_frame(loader, loader->bytes.items, size, in_file, &facts, error);
+        if (status != TRC_READ_OK)
+            return status;
+        if (!facts.has_index || facts.recording != id)
+            return TRC_READ_DAMAGED;
+        limit = offset;
+        offset = facts.previous_index_offset;
+        size = facts.previous_index_size;
+    }
+    return TRC_READ_OK;
+}
+
+/* Catalogs the recording that ends at `end`, if its footer and index are whole. */
+static enum trc_read_status read_indexed(struct trc_loader *loader, uint64_t end,
+                                         struct trc_footer *footer, struct trc_error *error)
+{
+    if (end < TRC_FOOTER_SIZE)
+        return TRC_READ_DAMAGED;
+    enum trc_read_status status = read_bytes(loader, end - TRC_FOOTER_SIZE, TRC_FOOTER_SIZE, error);
+    if (status != TRC_READ_OK)
+        return status;
+    if (!trc_footer_decode(loader->bytes.items, footer))
+        return TRC_READ_DAMAGED;
+    loader->is_trace = true;
+    uint64_t tail_size = (uint64_t)footer->index_size + TRC_FOOTER_SIZE;
+    if (footer->recording_size > end || footer->recording_size < tail_size || !footer->index_size)
+        return TRC_READ_DAMAGED;
+    loader->recording_start = end - footer->recording_size;
+    loader->recording_size = footer->recording_size;
+    loader->indexed_size = 0;
+    size_t chunk_count = loader->trace->chunks.count;
+    uint64_t id = 0;
+    status = read_header_frame(loader, &id, error);
+    if (status == TRC_READ_OK)
+        status = read_index_parts(loader, id, footer->recording_size - tail_size,
+                                  footer->index_size, error);
+    if (status != TRC_READ_OK)
+        loader->trace->chunks.count = chunk_count;
+    else if (!loader->is_known)
+        trc_catalog_find_recording(loader->trace, id)->header_count++;
+    return status;
+}
+
+/* Catalogs what lies from `start` to the file's end. `result` is about that end. */
+static bool read_recordings(struct trc_loader *loader, uint64_t start, bool distrust_index,
+                            struct trc_scan_result *result, struct trc_error *error)
+{
+    const struct trc_file *file = &loader->trace->files.items[loader->file];
+    *result = (struct trc_scan_result){.good_end = file->size};
+    uint64_t end = file->size;
+    while (end > start && !distrust_index) {
+        struct trc_footer footer;
+        enum trc_read_status status = read_indexed(loader, end, &footer, error);
+        if (status == TRC_READ_REFUSED)
+            return false;
+        if (status == TRC_READ_DAMAGED)
+            break;
+        if (end == file->size)
+            result->expects_more = footer.more_follow;
+        end -= footer.recording_size;
+    }
+    if (end <= start)
+        return true;
+    struct trc_scan_result scanned;
+    if (!trc_scan(loader, start, end, end == file->size ? result : &scanned, error))
+        return false;
+    if (end == file->size || (scanned.good_end == end && !scanned.expects_more))
+        return true;
+    return trc_trace_add_finding(loader->trace, true,
+                                 "%s: a recording is damaged or cut short at byte %" PRIu64,
+                                 file->path, scanned.good_end) ||
+           trc_out_of_memory(error);
+}
+
+static bool report_ragged_end(const struct trc_loader *loader, const struct trc_scan_result *result,
+                              struct trc_error *error)
+{
+    const struct trc_file *file = &loader->trace->files.items[loader->file];
+    if (!loader->is_trace)
+        return trc_fail(error, file->size ? "not a trc file" : "the file is empty");
+    if (result->good_end == file->size && !result->expects_more)
+        return true;
+    return trc_trace_add_finding(loader->trace, true,
+                                 "%s: damaged or cut short at byte %" PRIu64
+                                 "; whatever followed is missing",
+                                 file->path, result->good_end) ||
+           trc_out_of_memory(error);
+}
+
+/* Takes the descriptor. */
+static bool add_file_entry(struct trc_trace *trace, int descriptor, const char *path,
+                           struct trc_error *error)
+{
+    struct trc_file file = {.path = trc_arena_copy(&trace->strings, trc_text_of(path)),
+                            .descriptor = descriptor};
+    if (!file.path || !trc_array_push(&trace->files, file)) {
+        trc_close(&descriptor);
+        return trc_out_of_memory(error);
+    }
+    return true;
+}
+
+static bool start_loader(struct trc_loader *loader, struct trc_trace *trace, size_t index,
+                         struct trc_error *error)
+{
+    struct trc_file *file = &trace->files.items[index];
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0)
+        return trc_fail_errno(error, errno, "cannot read");
+    file->size = (uint64_t)status.st_size;
+    file->inode = status.st_ino;
+    *loader = (struct trc_loader){
+        .trace = trace, .file = (uint32_t)index, .descriptor = file->descriptor};
+    return true;
+}
+
+/* Turns what the live file holds into a recording in memory, with the same id as its first part,
+ * and catalogs that like any other. */
+static bool add_recovered(struct trc_loader *loader, struct trc_recovery *recovery,
+                          size_t first_chunk, struct trc_error *error)
+{
+    struct trc_trace *trace = loader->trace;
+    if (!trace->recovered_file_plus_one) {
+        int descriptor = trc_memory_file();
+        if (descriptor < 0)
+            return trc_fail_errno(error, errno, "cannot read its live file");
+        if (!add_file_entry(trace, descriptor, "the live file", error))
+            return false;
+        trace->recovered_file_plus_one = (uint32_t)trace->files.count;
+    }
+    size_t index = trace->recovered_file_plus_one - 1;
+    uint64_t start = trace->files.items[index].size;
+    TRC_AUTO(trc_loader_free) struct trc_loader recovered = {0};
+    struct trc_scan_result result;
+    if (!trc_recovery_write(recovery, trace, loader->file, first_chunk,
+                            trace->files.items[index].descriptor, error) ||
+        !start_loader(&recovered, trace, index, error))
+        return false;
+    recovered.is_known = true;
+    if (!read_recordings(&recovered, start, false, &result, error))
+        return false;
+    struct trc_recording *recording =
+        trc_catalog_find_recording(trace, recovery->live.header.recording);
+    if (recording && recording->file == index)
+        recording->file = loader->file;
+    return true;
+}
+
+/* A live file left beside another trace is not that trace's. */
+static bool live_file_applies(const struct trc_recovery *recovery, const struct trc_loader *loader,
+                              const struct trc_scan_result *result)
+{
+    if (!recovery->is_present)
+        return false;
+    const struct trc_recording *recording =
+        trc_catalog_find_recording(loader->trace, recovery->live.header.recording);
+    if (recording)
+        return recording->end.ending != TRC_ENDING_STOPPED || result->expects_more ||
+               result->good_end < loader->trace->files.items[loader->file].size;
+    return result->good_end == recovery->live.recording_offset &&
+           loader->trace->files.items[loader->file].size - result->good_end < 4096;
+}
+
+/* A scan that found nothing has not tested the index's offsets and hashes. */
+static bool prefer_index(struct trc_loader *loader, size_t first_chunk, size_t first_finding,
+                         struct trc_error *error)
+{
+    if (loader->trace->findings.count > first_finding)
+        return true;
+    loader->trace->chunks.count = first_chunk;
+    loader->is_known = true;
+    return read_recordings(loader, 0, false, &(struct trc_scan_result){0}, error);
+}
+
+static bool load_last_file(struct trc_trace *trace, struct trc_recovery *recovery,
+                           bool distrust_index, struct trc_error *error)
+{
+    TRC_AUTO(trc_loader_free) struct trc_loader loader = {0};
+    struct trc_scan_result result;
+    size_t first_chunk = trace->chunks.count, first_finding = trace->findings.count;
+    if (!start_loader(&loader, trace, trace->files.count - 1, error))
+        return false;
+    if (!read_recordings(&loader, 0, distrust_index, &result, error))
+        return loader.is_trace || error->number ? false : trc_fail(error, "not a trc file");
+    if (!live_file_applies(recovery, &loader, &result))
+        return report_ragged_end(&loader, &result, error) &&
+               (!distrust_index || prefer_index(&loader, first_chunk, first_finding, error));
+    /* Half a frame is normal here: its events are still in the live file. Less than the recorder
+     * has counted as written is not. */
+    loader.is_trace = true;
+    result.expects_more = true;
+    return (result.good_end >= recovery->live.written_size ||
+            report_ragged_end(&loader, &result, error)) &&
+           add_recovered(&loader, recovery, first_chunk, error);
+}
+
+bool trc_trace_add_descriptor(struct trc_trace *trace, int descriptor, const char *path,
+                              struct trc_error *error)
+{
+    struct trc_recovery none = {0};
+    return add_file_entry(trace, descriptor, path, error) &&
+           load_last_file(trace, &none, false, error);
+}
+
+/* Reading goes back and forth, so a pipe is copied to a temporary file first. */
+static bool spool(int *descriptor, struct trc_error *error)
+{
+    TRC_AUTO(trc_close) int source = *descriptor;
+    *descriptor = trc_temporary_file();
+    if (*descriptor < 0)
+        return trc_fail_errno(error, errno, "cannot make a temporary file");
+    char bytes[65536];
+    for (ssize_t count; (count = read(source, bytes, sizeof bytes)) != 0;) {
+        if (count < 0 && errno != EINTR)
+            return trc_fail_errno(error, errno, "cannot read");
+        if (count > 0 && !trc_write_all(*descriptor, bytes, (size_t)count))
+            return trc_fail_errno(error, errno, "cannot copy it to a temporary file");
+    }
+    return true;
+}
+
+static bool open_input(struct trc_file *file, bool is_standard_input, bool *can_reopen,
+                       struct trc_error *error)
+{
+    file->descriptor = is_standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+                                         : open(file->path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
+        return trc_fail_errno(error, errno, "cannot open");
+    if (S_ISDIR(status.st_mode))
+        return trc_fail(error, "it is a folder, not a trace");
+    if (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode))
+        return trc_fail(error, "it is a terminal or another device, not a trace");
+    *can_reopen = S_ISREG(status.st_mode) && !is_standard_input;
+    return S_ISREG(status.st_mode) || spool(&file->descriptor, error);
+}
+
+bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust_index,
+                        struct trc_error *error)
+{
+    bool is_standard_input = strcmp(path, "-") == 0;
+    const char *name = is_standard_input ? "standard input" : path;
+    size_t index = trace->files.count;
+    bool can_reopen = false;
+    /* The live file comes first: whatever leaves it afterwards is in the .trc by then. */
+    TRC_AUTO(trc_recovery_free) struct trc_recovery recovery = {0};
+    if ((!is_standard_input && !trc_recovery_read(&recovery, path, error)) ||
+        !add_file_entry(trace, -1, name, error) ||
+        !open_input(&trace->files.items[index], is_standard_input, &can_reopen, error) ||
+        !load_last_file(trace, &recovery, distrust_index, error))
+        return trc_fail_within(error, "%s: ", name);
+    if (recovery.is_unreadable &&
+        !trc_trace_add_finding(trace, true,
+                               "%s: its live file is damaged, or from another "
+                               "version of trc",
+                               name))
+        return trc_out_of_memory(error);
+    bool may_be_replaced = recovery.is_running && recovery.live.header.keeps_newest;
+    if (can_reopen && index >= FILES_KEPT_OPEN && !may_be_replaced)
+        trc_close(&trace->files.items[index].descriptor);
+    return true;
+}

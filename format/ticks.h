@@ -1,0 +1,42 @@
+/* Turns clock ticks into nanoseconds, along straight lines between knots. Knots are only ever added
+ * after the last, so a tick has one time, whichever thread read it and whenever it is converted. */
+#ifndef TRC_FORMAT_TICKS_H
+#define TRC_FORMAT_TICKS_H
+
+#include <stdint.h>
+
+enum {
+    TRC_KNOT_COUNT = 128
+};
+
+struct trc_knot {
+    uint64_t ticks;
+    int64_t ns;
+};
+
+/* The newest knots, in a ring. There are always at least two, and both fields increase. */
+struct trc_knots {
+    uint64_t count;
+    struct trc_knot ring[TRC_KNOT_COUNT];
+};
+
+/* The line that holds from `start` for `length` ticks. */
+struct trc_tick_line {
+    struct trc_knot start;
+    uint64_t length;
+    uint64_t ns_per_tick; /* with 32 bits of fraction */
+};
+
+/* Before the first knot time stands still, and after the last it goes on as before it. */
+struct trc_tick_line trc_tick_line_at(const struct trc_knots *knots, uint64_t ticks);
+
+static inline int64_t trc_ticks_to_ns(const struct trc_knots *knots, struct trc_tick_line *line,
+                                      uint64_t ticks)
+{
+    if (__builtin_expect(ticks - line->start.ticks >= line->length, 0))
+        *line = trc_tick_line_at(knots, ticks);
+    unsigned __int128 product = (unsigned __int128)(ticks - line->start.ticks) * line->ns_per_tick;
+    return line->start.ns + (int64_t)(product >> 32);
+}
+
+#endif

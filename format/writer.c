@@ -1,0 +1,220 @@
+#include "format/writer.h"
+
+#include "format/hash.h"
+#include "format/io.h"
+#include "format/records.h"
+
+#include <errno.h>
+
+enum {
+    WRITE_SIZE = 256 << 10,
+    INDEX_PART_ENTRIES = 1024,
+    INDEX_PART_TEXT = 256 << 10,
+};
+
+static bool write_out(struct trc_writer *writer, struct trc_error *error)
+{
+    size_t size = writer->unwritten.count;
+    writer->unwritten.count = 0;
+    if (!trc_write_all(writer->descriptor, writer->unwritten.items, size))
+        return trc_fail_errno(error, errno, "cannot write");
+    return true;
+}
+
+static bool append(struct trc_writer *writer, const void *bytes, size_t size,
+                   struct trc_error *error)
+{
+    if (writer->unwritten.count >= WRITE_SIZE && !write_out(writer, error))
+        return false;
+    trc_buffer_append(&writer->unwritten, bytes, size);
+    writer->size += size;
+    return !writer->unwritten.failed || trc_out_of_memory(error);
+}
+
+static bool append_frame(struct trc_writer *writer, struct trc_error *error)
+{
+    return trc_frame_finish(&writer->frames, error) &&
+           append(writer, writer->frames.frame.items, writer->frames.frame.count, error);
+}
+
+static void add_header_records(struct trc_writer *writer)
+{
+    Trc__Header header = trc_header_message(&writer->header);
+    Trc__Process process = trc_process_message(&writer->header);
+    uint64_t id = writer->header.recording;
+    trc_frame_add(&writer->frames, TRC_RECORD(id, HEADER, header, &header));
+    trc_frame_add(&writer->frames, TRC_RECORD(id, PROCESS, process, &process));
+}
+
+/* protobuf-c takes repeated messages as pointers. Returns `count` of them, to messages that follow
+ * in the same allocation, or NULL after failing the frame. */
+static void *allocate_messages(struct trc_writer *writer, size_t count, size_t message_size)
+{
+    void **pointers = malloc((count + 1) * (sizeof *pointers + message_size));
+    if (!pointers)
+        writer->frames.plain.failed = true;
+    for (size_t i = 0; pointers && i < count; i++)
+        pointers[i] = (char *)(pointers + count) + i * message_size;
+    return pointers;
+}
+
+static void add_label_record(struct trc_writer *writer, size_t first)
+{
+    Trc__LabelTable table = TRC__LABEL_TABLE__INIT;
+    table.n_labels = writer->labels.count - first;
+    table.first_index = writer->label_count - (uint32_t)table.n_labels;
+    if (!table.n_labels)
+        return;
+    table.labels = allocate_messages(writer, table.n_labels, sizeof **table.labels);
+    if (!table.labels)
+        return;
+    for (size_t i = 0; i < table.n_labels; i++) {
+        struct trc_text text = writer->labels.items[first + i];
+        trc__label__init(table.labels[i]);
+        table.labels[i]->guid = trc_guid_of(text.bytes, text.size);
+        table.labels[i]->text = trc_bytes_field(text.bytes, text.size);
+    }
+    trc_frame_add(&writer->frames, TRC_RECORD(writer->header.recording, LABELS, labels, &table));
+    free(table.labels);
+}
+
+static void add_thread_record(struct trc_writer *writer, size_t first)
+{
+    Trc__ThreadTable table = TRC__THREAD_TABLE__INIT;
+    table.n_threads = writer->threads.count - first;
+    if (!table.n_threads)
+        return;
+    table.threads = allocate_messages(writer, table.n_threads, sizeof **table.threads);
+    if (!table.threads)
+        return;
+    for (size_t i = 0; i < table.n_threads; i++)
+        *table.threads[i] = trc_thread_message(&writer->threads.items[first + i]);
+    trc_frame_add(&writer->frames, TRC_RECORD(writer->header.recording, THREADS, threads, &table));
+    free(table.threads);
+}
+
+static void add_index_record(struct trc_writer *writer)
+{
+    Trc__Index index = TRC__INDEX__INIT;
+    index.previous_offset = writer->previous_index_offset;
+    index.previous_size = writer->previous_index_size;
+    index.n_chunks = writer->chunks.count;
+    index.chunks = allocate_messages(writer, index.n_chunks, sizeof **index.chunks);
+    if (!index.chunks)
+        return;
+    for (size_t i = 0; i < index.n_chunks; i++)
+        *index.chunks[i] = trc_chunk_message(&writer->chunks.items[i]);
+    trc_frame_add(&writer->frames, TRC_RECORD(writer->header.recording, INDEX, index, &index));
+    free(index.chunks);
+}
+
+static bool append_new_tables(struct trc_writer *writer, struct trc_error *error)
+{
+    if (writer->labels_in_tables == writer->labels.count &&
+        writer->threads_in_tables == writer->threads.count)
+        return true;
+    add_label_record(writer, writer->labels_in_tables);
+    add_thread_record(writer, writer->threads_in_tables);
+    writer->labels_in_tables = writer->labels.count;
+    writer->threads_in_tables = writer->threads.count;
+    return append_frame(writer, error);
+}
+
+/* `end` is NULL for all parts but the last. */
+static bool append_index_part(struct trc_writer *writer, const struct trc_end *end,
+                              struct trc_error *error)
+{
+    if (!append_new_tables(writer, error))
+        return false;
+    add_header_records(writer);
+    add_label_record(writer, 0);
+    add_thread_record(writer, 0);
+    add_index_record(writer);
+    if (end) {
+        Trc__End message = trc_end_message(end);
+        trc_frame_add(&writer->frames, TRC_RECORD(writer->header.recording, END, end, &message));
+    }
+    writer->labels.count = writer->threads.count = writer->chunks.count = 0;
+    writer->labels_in_tables = writer->threads_in_tables = 0;
+    trc_arena_reset(&writer->texts);
+    writer->previous_index_offset = writer->size;
+    if (!append_frame(writer, error))
+        return false;
+    writer->previous_index_size = (uint32_t)writer->frames.frame.count;
+    return true;
+}
+
+static bool append_index_part_if_due(struct trc_writer *writer, struct trc_error *error)
+{
+    size_t entries = writer->labels.count + writer->threads.count + writer->chunks.count;
+    return (entries < INDEX_PART_ENTRIES && writer->texts.total < INDEX_PART_TEXT) ||
+           append_index_part(writer, NULL, error);
+}
+
+bool trc_writer_start(struct trc_writer *writer, const struct trc_header *header,
+                      struct trc_error *error)
+{
+    writer->header = *header;
+    writer->size = writer->previous_index_offset = 0;
+    writer->label_count = writer->previous_index_size = 0;
+    add_header_records(writer);
+    return append_frame(writer, error);
+}
+
+bool trc_writer_add_label(struct trc_writer *writer, struct trc_text text, struct trc_error *error)
+{
+    text.bytes = trc_arena_copy(&writer->texts, text);
+    if (!text.bytes || !trc_array_push(&writer->labels, text))
+        return trc_out_of_memory(error);
+    writer->label_count++;
+    return append_index_part_if_due(writer, error);
+}
+
+bool trc_writer_add_thread(struct trc_writer *writer, const struct trc_thread *thread,
+                           struct trc_error *error)
+{
+    struct trc_thread copy = *thread;
+    copy.name.bytes = trc_arena_copy(&writer->texts, thread->name);
+    if (!copy.name.bytes || !trc_array_push(&writer->threads, copy))
+        return trc_out_of_memory(error);
+    return append_index_part_if_due(writer, error);
+}
+
+bool trc_writer_add_chunk(struct trc_writer *writer, const struct trc_chunk *chunk,
+                          const void *frame, struct trc_error *error)
+{
+    if (!append_new_tables(writer, error))
+        return false;
+    if (!trc_array_push(&writer->chunks, *chunk))
+        return trc_out_of_memory(error);
+    trc_array_last(&writer->chunks)->offset = writer->size;
+    return append(writer, frame, chunk->size, error) && append_index_part_if_due(writer, error);
+}
+
+bool trc_writer_flush(struct trc_writer *writer, struct trc_error *error)
+{
+    return append_new_tables(writer, error) && write_out(writer, error);
+}
+
+bool trc_writer_finish(struct trc_writer *writer, const struct trc_end *end, bool more_follow,
+                       struct trc_error *error)
+{
+    if (!append_index_part(writer, end, error))
+        return false;
+    struct trc_footer footer = {writer->size + TRC_FOOTER_SIZE, writer->previous_index_size,
+                                more_follow};
+    uint8_t bytes[TRC_FOOTER_SIZE];
+    trc_footer_encode(&footer, bytes);
+    return append(writer, bytes, sizeof bytes, error) && write_out(writer, error);
+}
+
+void trc_writer_free(struct trc_writer *writer)
+{
+    trc_buffer_free(&writer->unwritten);
+    trc_frame_writer_free(&writer->frames);
+    trc_array_free(&writer->labels);
+    trc_array_free(&writer->threads);
+    trc_array_free(&writer->chunks);
+    trc_arena_free(&writer->texts);
+    *writer = (struct trc_writer){.descriptor = writer->descriptor};
+}

@@ -1,0 +1,172 @@
+#include "libtrace/background.h"
+
+#include "format/io.h"
+#include "libtrace/lane.h"
+#include "libtrace/thread.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum {
+    /* Everything is written this often. The first time comes soon, to calibrate the clock. */
+    PERIOD_NS = 500 * 1000 * 1000,
+    FIRST_PERIOD_NS = 10 * 1000 * 1000,
+    MOST_HELPERS = 15,
+    /* One writer keeps up with about two threads that do nothing but record. */
+    ROUNDS_BEHIND_PER_HELPER = 8,
+};
+
+static struct background {
+    pthread_t leader;
+    pthread_t helpers[MOST_HELPERS];
+    unsigned helper_count;
+    struct trc_trace_file file;
+    uint64_t stop_ticks;    /* atomic; not 0 once the recording is to stop */
+    uint32_t flushes_asked; /* atomic */
+    uint32_t flushes_done;  /* atomic */
+} background;
+
+static bool is_stopping(void)
+{
+    return __atomic_load_n(&background.stop_ticks, __ATOMIC_ACQUIRE);
+}
+
+static void become_writer(void)
+{
+    trc_this_thread.is_muted = true;
+    prctl(PR_SET_NAME, "trc writer");
+}
+
+/* Returns how many threads had called for a writer. */
+static unsigned serve_lanes(struct trc_drain **drain, enum trc_lane_service service)
+{
+    unsigned callers = 0;
+    for (uint32_t i = 0; i < __atomic_load_n(&trc_session.lane_count, __ATOMIC_ACQUIRE); i++)
+        callers += trc_lane_serve(&trc_session.lanes[i], service, drain, &background.file);
+    return callers;
+}
+
+static void *help(void *unused)
+{
+    become_writer();
+    TRC_AUTO(trc_drain_destroy) struct trc_drain *drain = NULL;
+    for (;;) {
+        uint32_t wakeups = __atomic_load_n(&trc_session.wakeups, __ATOMIC_ACQUIRE);
+        if (is_stopping())
+            return unused;
+        if (!serve_lanes(&drain, TRC_SERVE_CALLERS))
+            trc_wait_while(&trc_session.wakeups, wakeups, PERIOD_NS);
+    }
+}
+
+static void add_helper(void)
+{
+    cpu_set_t cores;
+    if (background.helper_count < MOST_HELPERS && sched_getaffinity(0, sizeof cores, &cores) == 0 &&
+        (int)background.helper_count + 1 < CPU_COUNT(&cores) &&
+        trc_spawn(&background.helpers[background.helper_count], help, NULL) == 0)
+        background.helper_count++;
+}
+
+/* After main() calls pthread_exit(), a process lasts as long as any thread, and ours must not
+ * count. */
+static bool only_writers_are_left(void)
+{
+    char status[1024] = "";
+    TRC_AUTO(trc_close) int descriptor = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
+    const char *field = descriptor >= 0 && read(descriptor, status, sizeof status - 1) > 0
+                            ? strrchr(status, ')')
+                            : NULL;
+    if (!field || strncmp(field, ") Z", 3) != 0)
+        return false;
+    for (int i = 0; field && i < 18; i++) /* on to num_threads */
+        field = strchr(field + 1, ' ');
+    return field && strtoul(field, NULL, 10) <= 2 + background.helper_count;
+}
+
+static void ask_to_stop(void)
+{
+    __atomic_store_n(&background.stop_ticks, trc_ticks(), __ATOMIC_RELEASE);
+    trc_session_call_writer();
+}
+
+static void confirm_flushes(uint32_t asked)
+{
+    if (__atomic_exchange_n(&background.flushes_done, asked, __ATOMIC_RELEASE) != asked)
+        trc_wake_all(&background.flushes_done);
+}
+
+static void serve_until_stopped(struct trc_drain **drain)
+{
+    int64_t due_ns = trc_monotonic_ns() + FIRST_PERIOD_NS;
+    for (unsigned rounds_behind = 0;;) {
+        uint32_t wakeups = __atomic_load_n(&trc_session.wakeups, __ATOMIC_ACQUIRE);
+        uint32_t asked = __atomic_load_n(&background.flushes_asked, __ATOMIC_ACQUIRE);
+        if (is_stopping())
+            return;
+        bool is_due = trc_monotonic_ns() >= due_ns;
+        if (is_due) {
+            due_ns = trc_monotonic_ns() + PERIOD_NS;
+            trc_lane_time_of(trc_ticks());
+            if (only_writers_are_left())
+                ask_to_stop();
+        }
+        bool takes_all = is_due || asked != background.flushes_done;
+        unsigned callers = serve_lanes(drain, takes_all ? TRC_SERVE_ALL : TRC_SERVE_CALLERS);
+        confirm_flushes(asked);
+        rounds_behind = callers > 1 ? rounds_behind + 1 : 0;
+        if (rounds_behind && rounds_behind % ROUNDS_BEHIND_PER_HELPER == 0)
+            add_helper();
+        int64_t left_ns = due_ns - trc_monotonic_ns();
+        if (left_ns > 0)
+            trc_wait_while(&trc_session.wakeups, wakeups, left_ns);
+    }
+}
+
+static void *lead(void *unused)
+{
+    become_writer();
+    TRC_AUTO(trc_drain_destroy) struct trc_drain *drain = NULL;
+    struct trc_header header;
+    {
+        TRC_LOCK_TO_END_OF_BLOCK;
+        header = trc_session.live.header->header;
+    }
+    trc_trace_file_start(&background.file, &header);
+    serve_until_stopped(&drain);
+    while (background.helper_count)
+        pthread_join(background.helpers[--background.helper_count], NULL);
+    serve_lanes(&drain, TRC_SERVE_LAST_TIME);
+    trc_trace_file_finish(&background.file, trc_lane_time_of(__atomic_load_n(&background.stop_ticks,
+                                                                             __ATOMIC_RELAXED)));
+    trc_writer_free(&background.file.writer);
+    for (uint32_t i = 0; i < __atomic_load_n(&trc_session.lane_count, __ATOMIC_ACQUIRE); i++)
+        trc_stack_free(&trc_session.lanes[i].stack);
+    return unused;
+}
+
+int trc_background_start(void)
+{
+    background = (struct background){.file.mutex = PTHREAD_MUTEX_INITIALIZER};
+    return trc_spawn(&background.leader, lead, NULL);
+}
+
+void trc_background_flush(void)
+{
+    uint32_t ticket = __atomic_add_fetch(&background.flushes_asked, 1, __ATOMIC_RELEASE), done;
+    trc_session_call_writer();
+    while ((done = __atomic_load_n(&background.flushes_done, __ATOMIC_ACQUIRE)) != ticket &&
+           !is_stopping())
+        trc_wait_while(&background.flushes_done, done, PERIOD_NS);
+}
+
+void trc_background_stop(void)
+{
+    /* As the last thread of the process, the leader itself runs the exit handlers. */
+    if (pthread_equal(background.leader, pthread_self()))
+        return;
+    ask_to_stop();
+    pthread_join(background.leader, NULL);
+}

@@ -1,0 +1,15 @@
+/* The threads that encode the rings and write the .trc file. They do every write, with all signals
+ * blocked, so SIGPIPE and SIGXFSZ never reach the program. */
+#ifndef TRC_LIBTRACE_BACKGROUND_H
+#define TRC_LIBTRACE_BACKGROUND_H
+
+/* For an open session. Returns 0 or an errno. */
+int trc_background_start(void);
+
+/* Returns once all that was recorded before the call is written, or the recording has failed. */
+void trc_background_flush(void);
+
+/* Finishes the file, and returns when no writer runs. */
+void trc_background_stop(void);
+
+#endif

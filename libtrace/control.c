@@ -1,0 +1,328 @@
+#include "libtrace/control.h"
+
+#include "format/boot.h"
+#include "format/hash.h"
+#include "libtrace/background.h"
+#include "libtrace/destination.h"
+#include "libtrace/flight.h"
+#include "libtrace/session.h"
+#include "libtrace/settings.h"
+#include "libtrace/thread.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/auxv.h>
+#include <time.h>
+#include <unistd.h>
+
+static struct {
+    pthread_mutex_t mutex; /* one start, stop or flush at a time */
+    bool is_pending;       /* atomic */
+    bool is_running;
+    bool is_directed; /* by TRC_OUTPUT */
+    bool can_append;  /* to the file of an earlier directed recording */
+    uint32_t last_generation;
+    pid_t pid;
+    int setup_error;
+    struct trc_destination destination;
+    struct trc_shield fork_shield;
+} control = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+
+static _Thread_local __attribute__((tls_model("initial-exec"))) bool is_in_control;
+
+struct entry {
+    bool is_inside;
+    int cancel_state;
+    int error_number;
+};
+
+/* It fails in a signal handler that has interrupted such a call, such as one that calls exit(). */
+static struct entry enter(void)
+{
+    struct entry entry = {.is_inside = !is_in_control, .error_number = errno};
+    if (entry.is_inside) {
+        is_in_control = true;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &entry.cancel_state);
+        pthread_mutex_lock(&control.mutex);
+    }
+    return entry;
+}
+
+static void leave(const struct entry *entry)
+{
+    if (entry->is_inside) {
+        pthread_mutex_unlock(&control.mutex);
+        pthread_setcancelstate(entry->cancel_state, NULL);
+        is_in_control = false;
+    }
+    errno = entry->error_number;
+}
+
+/* A recording's id must differ from that of every other, on any host. */
+static uint64_t new_id(const struct trc_header *header)
+{
+    struct {
+        struct trc_header header;
+        uint8_t random[16];
+    } seed;
+    memcpy(&seed.header, header, sizeof *header);
+    memcpy(seed.random, (const void *)getauxval(AT_RANDOM), sizeof seed.random);
+    return trc_hash(&seed, sizeof seed) | 1;
+}
+
+static void describe_process(struct trc_header *header)
+{
+    struct timespec wall;
+    memset(header, 0, sizeof *header);
+    trc_calibration_start(&trc_session.calibration);
+    clock_gettime(CLOCK_REALTIME, &wall);
+    header->monotonic_ns = trc_session.calibration.origin_ns;
+    header->wall_ns =
+        wall.tv_sec * 1000000000 + wall.tv_nsec - (trc_monotonic_ns() - header->monotonic_ns);
+    header->clock = trc_clock_kind;
+    header->pid = (uint32_t)getpid();
+    header->rank_plus_one = trc_rank_plus_one();
+    header->keeps_newest = trc_session.keep != 0;
+    trc_read_boot_id(header->boot_id);
+    gethostname(header->host, sizeof header->host - 1);
+    /* Not argv[0], which programs overwrite with their arguments or status. */
+    const char *program = (const char *)getauxval(AT_EXECFN);
+    snprintf(header->name, sizeof header->name, "%s", basename(program ? program : ""));
+    header->recording = header->run = new_id(header);
+}
+
+static void publish(uint32_t generation)
+{
+    trc_session.generation = generation;
+    __atomic_store_n(&trc_generation_, trc_session_error() ? 0 : generation, __ATOMIC_RELEASE);
+}
+
+static uint32_t next_generation(void)
+{
+    control.last_generation += 1 + (control.last_generation == UINT32_MAX);
+    return control.last_generation;
+}
+
+static int open_session(const struct trc_header *header)
+{
+    TRC_LOCK_TO_END_OF_BLOCK;
+    return trc_session.keep && !S_ISREG(trc_session.trace.status.st_mode)
+               ? ESPIPE
+               : trc_session_open(header);
+}
+
+static int begin_recording(uint32_t generation)
+{
+    struct trc_header header;
+    describe_process(&header);
+    int failure = 0;
+    if (!control.can_append || !trc_destination_reclaim(&trc_session.trace))
+        failure = trc_destination_claim(&control.destination, &header, &trc_session.trace);
+    failure = failure ? failure : open_session(&header);
+    failure = failure ? failure : trc_background_start();
+    TRC_LOCK_TO_END_OF_BLOCK;
+    if (failure)
+        trc_session_close(TRC_LIVE_REMOVE);
+    control.is_running = !failure;
+    control.pid = getpid();
+    publish(failure ? 0 : generation);
+    __atomic_store_n(&control.is_pending, false, __ATOMIC_RELEASE);
+    return failure;
+}
+
+/* Nobody else hears of a failure of what the environment asked for. */
+static void complain(int failure)
+{
+    if (failure && control.is_directed)
+        dprintf(STDERR_FILENO, "trc: cannot record to TRC_OUTPUT=%s: %s\n",
+                control.destination.pattern, strerror(failure));
+}
+
+bool trc_control_is_pending(void)
+{
+    return __atomic_load_n(&control.is_pending, __ATOMIC_ACQUIRE);
+}
+
+void trc_control_start_if_pending(void)
+{
+    if (!trc_control_is_pending())
+        return;
+    TRC_AUTO(leave) struct entry entry = enter();
+    if (!entry.is_inside || !trc_control_is_pending())
+        return;
+    struct trc_shield shield = trc_raise_shield();
+    trc_this_thread.is_muted = true;
+    complain(begin_recording(control.last_generation));
+    trc_this_thread.is_muted = false;
+    trc_lower_shield(&shield);
+}
+
+static void before_fork(void)
+{
+    struct trc_shield shield = trc_lock();
+    control.fork_shield = shield;
+}
+
+static void after_fork_in_parent(void)
+{
+    struct trc_shield shield = control.fork_shield;
+    trc_unlock(&shield);
+}
+
+/* The child has no writers, and its rings are still the parent's memory. */
+static void after_fork_in_child(void)
+{
+    struct trc_recording_thread *thread = &trc_this_thread;
+    if (thread->generation == trc_generation_)
+        thread->inherited_depth += thread->depth + thread->dropped_depth;
+    control.mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    control.is_pending = trc_generation_;
+    control.is_running = control.can_append = false;
+    control.destination.is_for_child = true;
+    control.pid = getpid();
+    trc_session_close(TRC_LIVE_LEAVE_TO_PARENT);
+    trc_generation_ = control.is_pending ? next_generation() : 0;
+    after_fork_in_parent();
+}
+
+static void set_up(void)
+{
+    trc_clock_choose();
+    control.setup_error = trc_thread_prepare();
+    if (!control.setup_error)
+        control.setup_error =
+            pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+static void apply(const struct trc_options *options)
+{
+    __atomic_store_n(&trc_session.keep, options->keep, __ATOMIC_RELAXED);
+    __atomic_store_n(&trc_session.drops, options->on_full == TRC_ON_FULL_DROP, __ATOMIC_RELAXED);
+}
+
+static int start(struct trc_options options)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const char *own_output = options.output;
+    struct trc_error error;
+    if (!trc_settings_from_environment(&options, &error)) {
+        dprintf(STDERR_FILENO, "trc: %s\n", error.message);
+        return EINVAL;
+    }
+    if (!trc_settings_are_valid(&options))
+        return EINVAL;
+    if (control.is_running && !control.is_directed)
+        return EALREADY;
+    if (control
+            .is_running) { /* the program's options count too, though the environment was first */
+        options.keep = S_ISREG(trc_session.trace.status.st_mode) ? options.keep : 0;
+        apply(&options);
+        return 0;
+    }
+    pthread_once(&once, set_up);
+    apply(&options);
+    /* A child that starts with its parent's path still gets a file of its own. */
+    bool is_same_path = strcmp(options.output, control.destination.pattern) == 0;
+    control.is_directed = options.output != own_output;
+    control.can_append &= control.is_directed && is_same_path;
+    control.destination.is_for_child &= is_same_path;
+    int failure = control.setup_error ? control.setup_error
+                                      : trc_destination_set(&control.destination, options.output);
+    trc_this_thread.is_muted = true;
+    failure = failure ? failure
+                      : begin_recording(trc_control_is_pending() ? control.last_generation
+                                                                 : next_generation());
+    trc_this_thread.is_muted = false;
+    complain(failure);
+    return failure;
+}
+
+int trc_start(const char *path, const struct trc_options *given)
+{
+    struct trc_options options = given ? *given : (struct trc_options){0};
+    options.output = path ? path : options.output;
+    TRC_AUTO(leave) struct entry entry = enter();
+    return entry.is_inside ? -start(options) : -EDEADLK;
+}
+
+int trc_stop(void)
+{
+    TRC_AUTO(leave) struct entry entry = enter();
+    if (!entry.is_inside)
+        return -EDEADLK;
+    if (control.pid != getpid()) /* a child of vfork() that calls exit() */
+        return 0;
+    {
+        TRC_LOCK_TO_END_OF_BLOCK;
+        __atomic_store_n(&trc_generation_, 0, __ATOMIC_RELAXED);
+        __atomic_store_n(&control.is_pending, false, __ATOMIC_RELAXED);
+    }
+    if (!control.is_running)
+        return 0;
+    trc_background_stop();
+    TRC_LOCK_TO_END_OF_BLOCK;
+    int failure = trc_session_error();
+    trc_session_close(failure ? TRC_LIVE_KEEP : TRC_LIVE_REMOVE);
+    control.is_running = false;
+    control.can_append = control.is_directed && !failure;
+    return -failure;
+}
+
+int trc_flush(void)
+{
+    TRC_AUTO(leave) struct entry entry = enter();
+    if (!entry.is_inside)
+        return -EDEADLK;
+    if (control.is_running)
+        trc_background_flush();
+    return -trc_session_error();
+}
+
+struct snapshot {
+    const char *path;
+    struct trc_error error;
+    bool is_taken;
+};
+
+static void *take_snapshot(void *argument)
+{
+    struct snapshot *snapshot = argument;
+    trc_this_thread.is_muted = true;
+    snapshot->is_taken =
+        trc_flight_snapshot(trc_session.trace.path, snapshot->path, &snapshot->error);
+    return NULL;
+}
+
+/* On a thread of ours, where a write that fails raises no signal in the program. */
+int trc_snapshot(const char *path)
+{
+    trc_control_start_if_pending();
+    TRC_AUTO(leave) struct entry entry = enter();
+    if (!entry.is_inside || !path || !control.is_running)
+        return entry.is_inside ? -EINVAL : -EDEADLK;
+    trc_background_flush();
+    struct stat status;
+    if (stat(trc_session.trace.path, &status) != 0)
+        return -errno;
+    struct snapshot snapshot = {.path = path};
+    pthread_t thread;
+    int failure = S_ISREG(status.st_mode) ? trc_spawn(&thread, take_snapshot, &snapshot) : ESPIPE;
+    if (failure)
+        return -failure;
+    pthread_join(thread, NULL);
+    return snapshot.is_taken ? 0 : snapshot.error.number ? -snapshot.error.number : -EIO;
+}
+
+/* Priority 101 is the first that programs may use, so their own constructors and destructors
+ * record. */
+__attribute__((constructor(101))) static void start_if_asked(void)
+{
+    const char *output = secure_getenv("TRC_OUTPUT");
+    if (output && *output)
+        trc_start(NULL, NULL);
+}
+
+__attribute__((destructor(101))) static void stop_at_exit(void)
+{
+    complain(-trc_stop());
+}

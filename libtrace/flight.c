@@ -1,0 +1,126 @@
+#include "libtrace/flight.h"
+
+#include "format/copy.h"
+#include "format/finish.h"
+#include "format/load.h"
+#include "libtrace/destination.h"
+#include "libtrace/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    ENTRY_SIZE = 128 /* at most, for a chunk in the index and its thread in the tables */
+};
+
+static void discard_copy(struct trc_held_file *copy)
+{
+    if (copy->is_open)
+        unlink(copy->path);
+    trc_held_close(copy, true);
+}
+
+static bool open_copy(struct trc_held_file *copy, const char *path, const char *suffix,
+                      struct trc_error *error)
+{
+    if (trc_path_with_suffix(copy->path, path, suffix)) {
+        unlink(copy->path);
+        if (trc_held_open(copy, O_RDWR | O_APPEND | O_CREAT | O_EXCL))
+            return true;
+    }
+    return trc_fail_errno(error, errno, "cannot create a file");
+}
+
+static uint64_t size_after(const struct trc_trace *trace, int64_t time_ns)
+{
+    uint64_t size = 0;
+    TRC_EACH(located, &trace->chunks)
+        size += located->chunk.end_ns > time_ns ? located->chunk.size + ENTRY_SIZE : 0;
+    return size;
+}
+
+/* The earliest time after which the chunks fit in `size`. */
+static int64_t find_cutoff(const struct trc_trace *trace, int64_t end_ns, uint64_t size)
+{
+    size -= TRC_MIN(2 * trace->names.storage.total, size / 2);
+    int64_t early = -1, late = end_ns;
+    while (early < late) {
+        int64_t middle = early + (late - early) / 2;
+        if (size_after(trace, middle) > size)
+            early = middle + 1;
+        else
+            late = middle;
+    }
+    return late;
+}
+
+/* With an index, the file's catalog is read without decoding it. */
+static bool read_own_file(struct trc_trace *trace, const struct trc_held_file *file,
+                          struct trc_writer *writer, struct trc_error *error)
+{
+    writer->header.keeps_newest = true;
+    if (!trc_writer_finish(writer, &(struct trc_end){.ending = TRC_ENDING_RUNNING}, false, error))
+        return false;
+    int descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (descriptor < 0)
+        return trc_fail_errno(error, errno, "cannot read the trace");
+    return trc_trace_add_descriptor(trace, descriptor, file->path, error) &&
+           trc_trace_finish(trace, error);
+}
+
+bool trc_flight_trim(struct trc_held_file *file, struct trc_writer *writer, uint64_t size,
+                     struct trc_error *error)
+{
+    TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
+    TRC_AUTO(discard_copy) struct trc_held_file copy = {0};
+    if (!read_own_file(&trace, file, writer, error) ||
+        !open_copy(&copy, file->path, TRC_TEMPORARY_SUFFIX, error))
+        return false;
+    fchmod(copy.descriptor, file->status.st_mode & 0777);
+    trc_held_lock(&copy);
+    writer->descriptor = copy.descriptor;
+    struct trc_recording *recording = trc_array_last(&trace.recordings);
+    if (!trace.recordings.count || recording->header.recording != writer->header.recording)
+        return trc_fail(error, "the trace was changed by another program");
+    if (!trc_copy_recording(&trace, recording, find_cutoff(&trace, recording->end.end_ns, size),
+                            writer, copy.path, error) ||
+        !trc_writer_flush(writer, error))
+        return false;
+    if (rename(copy.path, file->path) != 0)
+        return trc_fail_errno(error, errno, "cannot rename a file");
+    /* Under the lock, so that a forked child finds the descriptor to close. */
+    TRC_LOCK_TO_END_OF_BLOCK;
+    trc_held_close(file, true);
+    file->descriptor = copy.descriptor;
+    file->status = copy.status;
+    file->is_open = true;
+    copy.is_open = false;
+    return true;
+}
+
+bool trc_flight_snapshot(const char *source, const char *path, struct trc_error *error)
+{
+    TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
+    TRC_AUTO(discard_copy) struct trc_held_file copy = {0};
+    struct stat status;
+    char suffix[32];
+    snprintf(suffix, sizeof suffix, ".%d" TRC_TEMPORARY_SUFFIX, gettid());
+    if (!trc_trace_add_file(&trace, source, false, error) || !trc_trace_finish(&trace, error))
+        return false;
+    if (stat(path, &status) == 0 &&
+        (!S_ISREG(status.st_mode) || status.st_ino == trace.files.items[0].inode))
+        return trc_fail_errno(error, S_ISDIR(status.st_mode) ? EISDIR : EINVAL, "%s", path);
+    /* Without a live file, nothing tells a reader that the program runs. */
+    TRC_EACH(recording, &trace.recordings)
+        if (!recording->has_end)
+            recording->end.ending = TRC_ENDING_RUNNING;
+    if (!open_copy(&copy, path, suffix, error) ||
+        !trc_copy_trace(&trace, false, copy.descriptor, path, error))
+        return false;
+    if (rename(copy.path, path) != 0)
+        return trc_fail_errno(error, errno, "cannot rename a file");
+    trc_held_close(&copy, false);
+    return true;
+}

@@ -1,0 +1,42 @@
+/* The thread's side of its ring. The caller has set `busy`. */
+#ifndef TRC_LIBTRACE_RING_H
+#define TRC_LIBTRACE_RING_H
+
+#include "libtrace/thread.h"
+
+enum {
+    /* The format's limit, less room for what signal handlers and the library add. */
+    TRC_MAX_RECORDED_DEPTH = TRC_MAX_OPEN_SPANS - 10000,
+    /* A writer is called at this backlog. The rest of the ring covers the time that it takes. */
+    TRC_DRAIN_SIZE = 320 << 10,
+};
+
+static inline void trc_ring_move_head(struct trc_recording_thread *thread, uint64_t position)
+{
+    thread->head = position;
+    thread->origin = (uintptr_t)thread->slot + trc_position_offset(position) - position;
+    thread->lap_tag = trc_lap_tag(position);
+}
+
+/* Makes `size` bytes at the head ready to write, and sets a new `limit`. False if the ring is too
+ * full for them and `spare` bytes more. */
+bool trc_ring_make_room(struct trc_recording_thread *thread, size_t size, size_t spare);
+
+/* Publishes the `size` bytes at the head: a reader of the live file trusts everything before it. */
+static inline void trc_ring_commit(struct trc_recording_thread *thread, uint64_t head, size_t size)
+{
+    thread->head = head + size;
+    __atomic_store_n(&thread->slot->head, head + size, __ATOMIC_RELEASE);
+}
+
+/* Calls a writer, and sleeps until it has drained the ring, or for a while. Clear `busy` first. */
+void trc_ring_wait(struct trc_live_slot *slot);
+
+/* The bytes of records in a slot. */
+static inline uint64_t trc_ring_backlog(uint64_t tail, uint64_t head)
+{
+    uint64_t laps = (head >> TRC_UNIT_BITS) - (tail >> TRC_UNIT_BITS);
+    return head - tail - laps * (TRC_UNIT_SIZE - (TRC_RING_END - TRC_RING_START));
+}
+
+#endif

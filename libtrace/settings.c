@@ -1,0 +1,110 @@
+#include "libtrace/settings.h"
+
+#include "format/array.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+static bool parse_output(const char *text, struct trc_options *options)
+{
+    options->output = text;
+    return true;
+}
+
+/* By hand, because strtod() follows the program's locale. */
+static const char *parse_decimal(const char *text, double *number)
+{
+    double scale = 1;
+    for (*number = 0; isdigit((unsigned char)*text); text++)
+        *number = *number * 10 + (*text - '0');
+    for (text += *text == '.'; isdigit((unsigned char)*text); text++)
+        *number += (*text - '0') * (scale /= 10);
+    return text;
+}
+
+static bool parse_keep(const char *text, struct trc_options *options)
+{
+    static const char units[] = "kmgt";
+    double bytes;
+    const char *unit = parse_decimal(text, &bytes);
+    if (unit == text)
+        return false;
+    unit += strspn(unit, " ");
+    const char *power = *unit ? strchr(units, tolower((unsigned char)*unit)) : NULL;
+    if (power) {
+        bytes *= (double)((uint64_t)1024 << 10 * (power - units));
+        unit += 1 + (tolower((unsigned char)unit[1]) == 'i');
+    }
+    if ((*unit && strcasecmp(unit, "b") != 0) || bytes >= 0x1p62)
+        return false;
+    options->keep = (uint64_t)bytes;
+    return !options->keep || options->keep >= TRC_LEAST_KEEP;
+}
+
+static bool parse_on_full(const char *text, struct trc_options *options)
+{
+    options->on_full = strcasecmp(text, "drop") == 0 ? TRC_ON_FULL_DROP : TRC_ON_FULL_WAIT;
+    return options->on_full == TRC_ON_FULL_DROP || strcasecmp(text, "wait") == 0;
+}
+
+static const struct {
+    const char *variable;
+    bool (*parse)(const char *text, struct trc_options *options);
+    const char *expected;
+} settings[] = {
+    {"TRC_OUTPUT", parse_output, "a path"},
+    {"TRC_KEEP", parse_keep, "a size of at least 1M, such as 256M"},
+    {"TRC_ON_FULL", parse_on_full, "wait or drop"},
+};
+
+bool trc_settings_from_environment(struct trc_options *options, struct trc_error *error)
+{
+    for (size_t i = 0; i < TRC_COUNT_OF(settings); i++) {
+        const char *text = secure_getenv(settings[i].variable);
+        if (text && *text && !settings[i].parse(text, options))
+            return trc_fail(error, "%s is \"%s\"; expected %s", settings[i].variable, text,
+                            settings[i].expected);
+    }
+    return true;
+}
+
+bool trc_settings_are_valid(const struct trc_options *options)
+{
+    return options->output && *options->output &&
+           (!options->keep || options->keep >= TRC_LEAST_KEEP) &&
+           (options->on_full == TRC_ON_FULL_WAIT || options->on_full == TRC_ON_FULL_DROP);
+}
+
+/* -1 unless the variable is a whole number. */
+static long number_in(const char *variable)
+{
+    const char *text = secure_getenv(variable);
+    char *end = NULL;
+    long number = text && isdigit((unsigned char)*text) ? strtol(text, &end, 10) : -1;
+    return end && !*end && number < INT32_MAX ? number : -1;
+}
+
+/* Launchers come before Slurm, whose variables they inherit. RANK is a common word, and every Slurm
+ * job has a SLURM_PROCID, so those two count only beside a size. */
+static const struct {
+    const char *rank;
+    const char *size;
+    long least_size;
+} launchers[] = {
+    {"OMPI_COMM_WORLD_RANK", NULL, 0},
+    {"RANK", "WORLD_SIZE", 1},
+    {"PMIX_RANK", NULL, 0},
+    {"PMI_RANK", NULL, 0},
+    {"SLURM_PROCID", "SLURM_NTASKS", 2},
+};
+
+uint32_t trc_rank_plus_one(void)
+{
+    for (size_t i = 0; i < TRC_COUNT_OF(launchers); i++) {
+        long rank = number_in(launchers[i].rank);
+        if (rank >= 0 &&
+            (!launchers[i].size || number_in(launchers[i].size) >= launchers[i].least_size))
+            return (uint32_t)rank + 1;
+    }
+    return 0;
+}
