@@ -99,7 +99,7 @@ static void publish(uint32_t generation)
 
 static uint32_t next_generation(void)
 {
-    control.last_generation += 1 + (control.last_generation == UINT32_MAX);
+    control.last_generation += 1U + (control.last_generation == UINT32_MAX);
     return control.last_generation;
 }
 

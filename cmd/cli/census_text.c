@@ -45,10 +45,10 @@ static void append_threads(struct trc_buffer *buffer, const struct trc_census_pr
         trc_table_add_count(&table, entry->thread->index);
         trc_table_add_string(&table, tid.text);
         trc_table_add_text(&table, entry->thread->name);
-        const uint64_t counts[] = {counts->spans, counts->instants,       counts->counters,
+        const uint64_t numbers[] = {counts->spans, counts->instants,       counts->counters,
                                    counts->lost,  counts->unmatched_ends, counts->shortened};
-        for (size_t j = 0; j < TRC_COUNT_OF(counts) - (with_losses ? 0 : LOSS_COLUMNS); j++)
-            trc_table_add_count(&table, counts[j]);
+        for (size_t j = 0; j < TRC_COUNT_OF(numbers) - (with_losses ? 0 : LOSS_COLUMNS); j++)
+            trc_table_add_count(&table, numbers[j]);
     }
     trc_buffer_append_string(buffer, "\n");
     trc_table_render(&table, screen, buffer);
