@@ -118,12 +118,17 @@ each boot places that boot by its _wall_ns_, as does a recording with no boot id
 
 # LIMITS
 
-A reader refuses what is past these, and the recorder stays within them.
+A reader refuses what is past these. The recorder keeps each recording within
+them; *trc*(7) has its own limits.
 
 [[ *what*
 :[ *limit*
 |  a frame, decompressed
 :  32 MiB
+|  a record, unpacked in memory
+:  128 MiB
+|  batches in a frame
+:  1
 |  events in a chunk
 :  65,535
 |  values of metadata in a chunk
@@ -132,10 +137,14 @@ A reader refuses what is past these, and the recorder stays within them.
 :  500,000
 |  keys on one event
 :  1,024
-|  a name or key
+|  a name, key or thread name
 :  1 MiB
 |  labels in a recording
 :  1,048,576, and 64 MiB of text
+|  distinct names in all inputs
+:  128 MiB
+|  threads in a recording
+:  65,536, and one for every 2 bytes of its file
 |  a time, from time 0
 :  2^61 ns (73 years) either way
 
