@@ -3,9 +3,16 @@ manual_pages = [
   'trc-export.1',
   'trc-dump.1',
   'trc-info.1',
+  'trc-stats.1',
+  'trc-merge.1',
+  'trc-filter.1',
+  'trc-verify.1',
+  'trc-recover.1',
   'trc.1',
+  'trc.3',
   'trc.5',
   'trc.yaml.5',
+  'trc.7',
   'trc-performance.7',
 ]
 
