@@ -7,6 +7,8 @@ add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
                       '-DTRC_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 
 cc = meson.get_compiler('c')
+# Packing a struct's fields into vectors delays the loads of them that follow, in every hot loop here.
+add_project_arguments(cc.get_supported_arguments('-fno-tree-slp-vectorize'), language: 'c')
 root_include = include_directories('.')
 # For the product's own source: generated code and tests are not held to these.
 strict_args = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes']

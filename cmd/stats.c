@@ -1,4 +1,5 @@
 /* trc stats: where the time went. */
+#include "cmd/cli/message.h"
 #include "cmd/cli/reading.h"
 #include "cmd/cli/stats_print.h"
 #include "cmd/cli/table.h"
@@ -19,7 +20,8 @@ enum {
 static const struct trc_flag flags[] = {
     [TREE] = {"tree", 0, NULL, "a row for each call path"},
     [BY] = {"by", 0, "WHAT", "split the rows by thread, process or arg:KEY"},
-    [SORT] = {"sort", 0, "KEY", "self, total, count, mean, min, max, stddev, p50, p90, p99, name"},
+    [SORT] = {"sort", 0, "KEY",
+              "self, total, count, mean, min, max, stddev, p50, p90, p99, partial or name"},
     [TOP] = {"top", 0, "N", "only the first N rows"},
     [JSON] = {"json", 0, NULL, "print JSON"},
     [CSV] = {"csv", 0, NULL, "print CSV"},
@@ -55,7 +57,7 @@ static bool parse_sort(const char *text, enum trc_figure *sort, struct trc_error
             return true;
     *sort = TRC_SORT_BY_NAME;
     return strcasecmp(text, "name") == 0 ||
-           trc_fail(error, "--sort: \"%s\" is not one of %s", text, flags[SORT].help);
+           trc_fail(error, "--sort: \"%s\" is not %s", text, flags[SORT].help);
 }
 
 static bool parse_flags(const char *const *given, struct trc_tally_options *options,
@@ -95,6 +97,8 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
     if (!(trc_ranking_make(&ranking, top) || trc_out_of_memory(error)) ||
         !print(&ranking, &output, error) || !trc_output_finish(&output, error))
         return TRC_EXIT_FAILED;
+    if (options.key && !tally.args.keys.count)
+        trc_print_message("no event has the key \"%s\"", options.key);
     return trc_reading_finish(&road);
 }
 

@@ -20,11 +20,8 @@ static void describe(struct trc_buffer *text, const struct trc_trace *trace)
         trc_append_terminal_text(text, trc_text_of(finding->message));
         trc_buffer_append_string(text, "\n");
     }
-    uint64_t events = 0;
-    TRC_EACH(located, &trace->chunks)
-        events += located->chunk.events;
-    trc_buffer_printf(text, "%s: %s events in %s chunks are whole\n",
-                      trc_trace_is_damaged(trace) ? "damaged" : "ok", trc_count_phrase(events).text,
+    trc_buffer_printf(text, "%s; whole chunks: %s\n",
+                      trc_trace_is_damaged(trace) ? "damaged" : "ok",
                       trc_count_phrase(trace->chunks.count).text);
 }
 

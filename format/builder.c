@@ -4,7 +4,6 @@
 #include "format/records.h"
 
 enum {
-    VALUE_WEIGHT = 8,
     /* So a chunk is full before it has more shapes than a context can name. */
     SHAPE_WEIGHT = 32,
     COLUMN_WEIGHT = 128,
@@ -28,10 +27,12 @@ static void empty_columns(struct trc_builder *builder)
 
 static void forget_chunk(struct trc_builder *builder)
 {
-    for (size_t i = 0; i < TRC_MIN(builder->shapes.count, TRC_CONTEXT_COUNT); i++)
-        builder->contexts[i].count = 0;
-    builder->contexts[TRC_OUTER_CONTEXT].count = 0;
+    for (size_t i = 0; i < TRC_CONTEXT_COUNT; i++)
+        if (builder->context_sizes[i])
+            memset(builder->known_symbols[i], 0, sizeof builder->known_symbols[i]);
+    memset(builder->context_sizes, 0, sizeof builder->context_sizes);
     builder->event_count = builder->rest_count = builder->weight = builder->hidden_count = 0;
+    builder->annotation_count = 0;
     builder->open_ends_ns.count = builder->open_values.count = 0;
     builder->shapes.count = builder->shape_columns.count = 0;
     builder->shape_indexes.count = builder->hidden.count = 0;
@@ -61,11 +62,11 @@ bool trc_builder_start(struct trc_builder *builder, struct trc_stack *stack, uin
                                         .start_ns = stack->time_ns,
                                         .open_before = depth,
                                         .open_least = depth};
-    stack->spans.items[0].context = TRC_OUTER_CONTEXT;
+    stack->spans.items[0].shape = TRC_OUTER_CONTEXT;
     for (uint32_t i = 0; i < depth; i++) {
         struct trc_open_span *span = &stack->spans.items[i + 1];
         int64_t next_ns = i + 1 < depth ? span[1].begin_ns : stack->time_ns;
-        span->context = TRC_OUTER_CONTEXT;
+        span->shape = TRC_OUTER_CONTEXT;
         note_label(builder, span->label);
         builder->open_labels.items[i] = span->label;
         builder->open_gaps_ns.items[i] = (uint64_t)(next_ns - span->begin_ns);
@@ -116,10 +117,9 @@ uint32_t trc_builder_shape(struct trc_builder *builder, enum trc_kind kind, uint
 
 uint8_t trc_builder_place_shape(struct trc_builder *builder, uint8_t context, uint32_t shape)
 {
-    struct trc_context *known = &builder->contexts[context];
-    if (known->count < TRC_CONTEXT_SIZE) {
-        builder->places[context][shape % 256] = (uint8_t)known->count;
-        known->shapes[known->count++] = (uint16_t)shape;
+    if (builder->context_sizes[context] < TRC_CONTEXT_SIZE) {
+        uint32_t symbol = TRC_SYMBOL_FIRST_PLACE + builder->context_sizes[context]++;
+        builder->known_symbols[context][shape % 256] = (uint16_t)((shape & 0xff00) | symbol);
     }
     trc_buffer_append_varint(&builder->shape_indexes, shape);
     return TRC_SYMBOL_NEW_SHAPE;
@@ -129,8 +129,8 @@ uint8_t trc_builder_place_shape(struct trc_builder *builder, uint8_t context, ui
 static void save_open_values(struct trc_builder *builder, uint32_t depth)
 {
     const struct trc_stack *stack = builder->stack;
-    size_t end = trc_stack_values_end(stack, depth + 1);
-    for (size_t i = stack->spans.items[depth + 1].first_value; i < end; i++) {
+    const struct trc_open_span *span = &stack->spans.items[depth + 1];
+    for (size_t i = span[-1].ends.values; i < span->ends.values; i++) {
         struct trc_value value = trc_stack_value(stack, i);
         Trc__OpenValue message = TRC__OPEN_VALUE__INIT;
         message.depth = depth;
@@ -148,26 +148,36 @@ static void save_open_values(struct trc_builder *builder, uint32_t depth)
     }
 }
 
-void trc_builder_end_inherited(struct trc_builder *builder)
+/* `shape` is TRC_NONE for a plain end. */
+static void mark(struct trc_builder *builder, uint32_t shape, int64_t time_ns)
 {
-    uint64_t end_ns = (uint64_t)(builder->stack->time_ns - builder->chunk.start_ns);
-    builder->failed |= !trc_array_push(&builder->open_ends_ns, end_ns);
-    save_open_values(builder, --builder->chunk.open_least);
+    struct trc_pen pen = trc_pen_take(builder);
+    trc_pen_mark(&pen, trc_pen_symbol(&pen, shape != TRC_NONE, shape), time_ns);
+    trc_pen_put_down(&pen);
+}
+
+static void pop(struct trc_builder *builder)
+{
+    if (trc_stack_depth(builder->stack) <= builder->chunk.open_least) {
+        uint64_t end_ns = (uint64_t)(builder->stack->time_ns - builder->chunk.start_ns);
+        builder->failed |= !trc_array_push(&builder->open_ends_ns, end_ns);
+        save_open_values(builder, --builder->chunk.open_least);
+    }
+    builder->stack->spans.count--;
+}
+
+void trc_builder_end(struct trc_builder *builder, int64_t time_ns)
+{
+    mark(builder, TRC_NONE, time_ns);
+    pop(builder);
 }
 
 static void append_values(struct trc_builder *builder, const struct trc_shape *shape,
                           const struct trc_value *values)
 {
-    for (size_t i = 0; i < shape->column_count; i++) {
-        uint32_t number = builder->shape_columns.items[shape->first_column + i];
-        struct trc_column_writer *column = &builder->columns.items[number];
-        if (column->type == TRC_TYPE_STRING)
-            builder->weight += trc_column_append_string(column, number, &builder->strings,
-                                                        trc_value_text(&values[i]));
-        else
-            trc_column_append_number(column, values[i].bits);
-    }
-    builder->weight += (size_t)shape->column_count * VALUE_WEIGHT;
+    for (size_t i = 0; i < shape->column_count; i++)
+        trc_builder_append_value(builder, builder->shape_columns.items[shape->first_column + i],
+                                 &values[i]);
 }
 
 static void annotate(struct trc_builder *builder, uint32_t number, const struct trc_value *values)
@@ -182,13 +192,37 @@ static void annotate(struct trc_builder *builder, uint32_t number, const struct 
         /* The values go with the open span. An empty annotation keeps the count of events. */
         builder->chunk.annotates_open |= is_kept;
         for (size_t i = 0; i < count; i++)
-            builder->weight += VALUE_WEIGHT + values[i].size;
+            builder->weight += TRC_VALUE_WEIGHT + values[i].size;
         number = trc_builder_shape(builder, TRC_KIND_ANNOTATE, 0, NULL, 0);
         if (number == TRC_NONE)
             return;
     }
-    trc_builder_append(builder, trc_builder_symbol(builder, number), stack->time_ns);
+    mark(builder, number, stack->time_ns);
+    builder->annotation_count++;
     append_values(builder, &builder->shapes.items[number], values);
+}
+
+void trc_builder_settle(struct trc_builder *builder, struct trc_open_span *span,
+                        const struct trc_value *values)
+{
+    size_t count = builder->shapes.items[span->shape].column_count;
+    span->source = NULL;
+    span->ends = span[-1].ends;
+    span->lacks_values = count && !trc_stack_add_values(builder->stack, span, values, count);
+}
+
+static void begin(struct trc_builder *builder, uint32_t number, int64_t time_ns,
+                  const struct trc_value *values)
+{
+    if (!trc_array_reserve(&builder->stack->spans, builder->stack->spans.count + 2)) {
+        builder->failed = true;
+        return;
+    }
+    struct trc_pen pen = trc_pen_take(builder);
+    trc_pen_step(&pen, 1, number, builder->shapes.items[number].label, time_ns, NULL);
+    trc_pen_put_down(&pen);
+    append_values(builder, &builder->shapes.items[number], values);
+    trc_builder_settle(builder, pen.top, values);
 }
 
 void trc_builder_add(struct trc_builder *builder, uint32_t number, int64_t time_ns,
@@ -197,25 +231,20 @@ void trc_builder_add(struct trc_builder *builder, uint32_t number, int64_t time_
     if (builder->failed)
         return;
     const struct trc_shape *shape = &builder->shapes.items[number];
-    if (shape->kind == TRC_KIND_ANNOTATE) {
-        annotate(builder, number, values);
-        return;
-    }
-    append_values(builder, shape, values);
     if (shape->kind == TRC_KIND_SPAN) {
-        trc_builder_begin(builder, number, shape->label, time_ns);
-        if (shape->column_count &&
-            !trc_stack_add_values(builder->stack, values, shape->column_count))
-            trc_array_last(&builder->stack->spans)->lacks_values = true;
-        return;
+        begin(builder, number, time_ns, values);
+    } else if (shape->kind == TRC_KIND_ANNOTATE) {
+        annotate(builder, number, values);
+    } else {
+        mark(builder, number, time_ns);
+        append_values(builder, shape, values);
+        if (shape->kind == TRC_KIND_INSTANT)
+            builder->chunk.instants++;
+        else if (shape->kind == TRC_KIND_COUNTER)
+            builder->chunk.counters++;
+        else
+            pop(builder);
     }
-    trc_builder_append(builder, trc_builder_symbol(builder, number), time_ns);
-    if (shape->kind == TRC_KIND_PARTIAL_END)
-        trc_builder_pop(builder);
-    else if (shape->kind == TRC_KIND_INSTANT)
-        builder->chunk.instants++;
-    else
-        builder->chunk.counters++;
 }
 
 static void fill_hidden(struct trc_builder *builder)
@@ -318,6 +347,9 @@ bool trc_builder_finish(struct trc_builder *builder, uint64_t recording, struct 
     chunk->events = (uint16_t)builder->event_count;
     chunk->end_ns = stack->time_ns;
     chunk->open_after = trc_stack_depth(stack);
+    size_t begins_and_ends =
+        builder->event_count - builder->annotation_count - chunk->instants - chunk->counters;
+    chunk->spans = (uint16_t)((begins_and_ends + chunk->open_after - chunk->open_before) / 2);
     for (uint32_t depth = chunk->open_least; depth < chunk->open_after; depth++)
         builder->shortened += stack->spans.items[depth + 1].lacks_values;
 

@@ -8,6 +8,10 @@
 #include "format/intern.h"
 #include "format/stack.h"
 
+enum {
+    TRC_VALUE_WEIGHT = 8
+};
+
 struct trc_shape {
     enum trc_kind kind;
     uint32_t label;
@@ -21,6 +25,7 @@ struct trc_builder {
     struct trc_chunk chunk; /* the caller may set `live_position` and `from_live_file` */
     uint64_t shortened;     /* values left out at a limit; the caller takes the count */
     size_t event_count;
+    size_t annotation_count;
     size_t rest_count;
     size_t weight; /* about how many bytes the metadata takes */
     bool failed;
@@ -40,8 +45,10 @@ struct trc_builder {
     struct trc_frame_writer frames; /* `frames.frame` is the result */
 
     struct trc_string_cache strings;
-    struct trc_context contexts[TRC_CONTEXT_COUNT];
-    uint8_t places[TRC_CONTEXT_COUNT][256 + 64]; /* guesses; padded to spread over cache sets */
+    uint8_t context_sizes[TRC_CONTEXT_COUNT];
+    /* By context and a shape's low byte: its high byte and its symbol. Padded to spread over the
+     * cache. */
+    uint16_t known_symbols[TRC_CONTEXT_COUNT][256 + 32];
     uint8_t symbols[TRC_MAX_CHUNK_EVENTS];
     uint8_t deltas[TRC_MAX_CHUNK_EVENTS];
     uint8_t delta_rests[TRC_MAX_CHUNK_EVENTS * TRC_MAX_VARINT_SIZE];
@@ -68,6 +75,9 @@ uint32_t trc_builder_shape(struct trc_builder *builder, enum trc_kind kind, uint
 void trc_builder_add(struct trc_builder *builder, uint32_t shape, int64_t time_ns,
                      const struct trc_value *values);
 
+/* Ends the innermost open span, of which there must be one. */
+void trc_builder_end(struct trc_builder *builder, int64_t time_ns);
+
 /* Says that this much of the time before the next event is not the open span's self time. */
 void trc_builder_hide(struct trc_builder *builder, int64_t hidden_ns);
 
@@ -78,65 +88,112 @@ void trc_builder_destroy(struct trc_builder **builder);
 
 /* The rest is inline because it runs for every event. */
 
-uint8_t trc_builder_place_shape(struct trc_builder *builder, uint8_t context, uint32_t shape);
-void trc_builder_end_inherited(struct trc_builder *builder);
+/* The part of a builder that changes with each event. A loop that holds it in a local variable
+ * keeps it in registers, and must put it down before any other call to the builder. */
+struct trc_pen {
+    struct trc_builder *builder;
+    struct trc_open_span *top;
+    const struct trc_open_span
+        *least_top; /* the innermost span that was open at the chunk's start */
+    const struct trc_open_span *most_top; /* the last that there is memory for */
+    int64_t time_ns;
+    size_t event_count;
+    size_t rest_count;
+};
 
-static inline void trc_builder_append(struct trc_builder *builder, uint8_t symbol, int64_t time_ns)
+static inline struct trc_pen trc_pen_take(struct trc_builder *builder)
 {
-    struct trc_stack *stack = builder->stack;
-    int64_t delta = TRC_MAX(time_ns - stack->time_ns, 0);
-    size_t event = builder->event_count++;
-    size_t rest = builder->rest_count;
-    stack->time_ns += delta;
-    trc_array_last(&stack->spans)->self_ns += delta;
-    bool has_rest = delta >= 0x80;
+    const struct trc_stack *stack = builder->stack;
+    return (struct trc_pen){builder,
+                            trc_array_last(&stack->spans),
+                            stack->spans.items + builder->chunk.open_least,
+                            stack->spans.items +
+                                TRC_MIN(stack->spans.capacity - 1, TRC_MAX_OPEN_SPANS),
+                            stack->time_ns,
+                            builder->event_count,
+                            builder->rest_count};
+}
+
+static inline void trc_pen_put_down(const struct trc_pen *pen)
+{
+    struct trc_builder *builder = pen->builder;
+    builder->stack->spans.count = (size_t)(pen->top - builder->stack->spans.items) + 1;
+    builder->stack->time_ns = pen->time_ns;
+    builder->event_count = pen->event_count;
+    builder->rest_count = pen->rest_count;
+}
+
+/* Adds an event that leaves the stack as it is. */
+static inline void trc_pen_mark(struct trc_pen *pen, uint8_t symbol, int64_t time_ns)
+{
+    struct trc_builder *builder = pen->builder;
+    time_ns = TRC_MAX(time_ns, pen->time_ns);
+    uint64_t delta = (uint64_t)(time_ns - pen->time_ns);
+    pen->time_ns = time_ns;
+    pen->top->self_ns += (int64_t)delta;
+    size_t has_rest = delta >= 0x80;
     if (__builtin_expect(delta < 0x4000, 1)) {
         /* No branch on `has_rest`, which is a coin toss for spans of about 100 ns. */
-        builder->delta_rests[rest] = (uint8_t)(delta >> 7);
-        builder->rest_count = rest + has_rest;
+        builder->delta_rests[pen->rest_count] = (uint8_t)(delta >> 7);
+        pen->rest_count += has_rest;
     } else {
-        uint8_t *end = trc_put_varint(builder->delta_rests + rest, (uint64_t)delta >> 7);
-        builder->rest_count = (size_t)(end - builder->delta_rests);
+        uint8_t *end = trc_put_varint(builder->delta_rests + pen->rest_count, delta >> 7);
+        pen->rest_count = (size_t)(end - builder->delta_rests);
     }
-    builder->deltas[event] = (uint8_t)((delta & 0x7f) | has_rest << 7);
-    builder->symbols[event] = symbol;
+    builder->deltas[pen->event_count] = (uint8_t)(delta | has_rest << 7);
+    builder->symbols[pen->event_count++] = symbol;
 }
 
-static inline uint8_t trc_builder_symbol(struct trc_builder *builder, uint32_t shape)
+uint8_t trc_builder_place_shape(struct trc_builder *builder, uint8_t context, uint32_t shape);
+
+/* The symbol for a shape, or for an end if `is_shape` is 0. */
+static inline uint8_t trc_pen_symbol(const struct trc_pen *pen, uint32_t is_shape, uint32_t shape)
 {
-    uint8_t context = trc_array_last(&builder->stack->spans)->context;
-    uint8_t place = builder->places[context][shape % 256];
-    const struct trc_context *known = &builder->contexts[context];
-    if (__builtin_expect(place < known->count && known->shapes[place] == shape, 1))
-        return place + TRC_SYMBOL_FIRST_PLACE;
-    return trc_builder_place_shape(builder, context, shape);
+    uint8_t context = (uint8_t)pen->top->shape;
+    uint32_t symbol = pen->builder->known_symbols[context][shape % 256] ^ (shape & 0xff00);
+    if (__builtin_expect(((symbol - 1) & -is_shape) >= UINT8_MAX, 0))
+        return trc_builder_place_shape(pen->builder, context, shape);
+    return (uint8_t)(symbol & -is_shape);
 }
 
-static inline void trc_builder_pop(struct trc_builder *builder)
+/* Whether trc_pen_step() can take the event. Otherwise it needs trc_builder_add() or _end(). */
+static inline bool trc_pen_can_step(const struct trc_pen *pen, uint32_t is_begin)
 {
-    if (__builtin_expect(builder->stack->spans.count - 1 <= builder->chunk.open_least, 0))
-        trc_builder_end_inherited(builder);
-    trc_stack_pop(builder->stack);
+    return pen->top + is_begin > pen->least_top && pen->top < pen->most_top;
 }
 
-/* The same as trc_builder_add(), for a span's shape with no metadata. */
-static inline void trc_builder_begin(struct trc_builder *builder, uint32_t shape, uint32_t label,
-                                     int64_t time_ns)
+/* Adds the begin of a span, or with `is_begin` 0 an end. Which it is is a coin toss, so there is no
+ * branch on it: an end too writes a span above the top.
+ *
+ * The caller appends the span's values to their columns. Only a span that is still open when the
+ * pen is put down needs them on the stack too, so until then `source` says where the caller has
+ * them. */
+static inline void trc_pen_step(struct trc_pen *pen, uint32_t is_begin, uint32_t shape,
+                                uint32_t label, int64_t time_ns, const void *source)
 {
-    trc_builder_append(builder, trc_builder_symbol(builder, shape), time_ns);
-    struct trc_open_span *span = trc_stack_push(builder->stack, label, builder->stack->time_ns);
-    if (span)
-        span->context = (uint8_t)shape;
+    trc_pen_mark(pen, trc_pen_symbol(pen, is_begin, shape), time_ns);
+    pen->top[1].begin_ns = pen->time_ns;
+    pen->top[1].self_ns = 0;
+    pen->top[1].source = source;
+    pen->top[1].label = label;
+    pen->top[1].shape = (uint16_t)shape;
+    pen->top += 2 * (ptrdiff_t)is_begin - 1;
+}
+
+/* Call it for each open span with a `source`, outermost first, after putting the pen down. */
+void trc_builder_settle(struct trc_builder *builder, struct trc_open_span *span,
+                        const struct trc_value *values);
+
+static inline void trc_builder_append_value(struct trc_builder *builder, uint32_t column_number,
+                                            const struct trc_value *value)
+{
+    struct trc_column_writer *column = &builder->columns.items[column_number];
+    builder->weight += TRC_VALUE_WEIGHT;
+    if (column->type == TRC_TYPE_STRING)
+        builder->weight += trc_column_append_string(column, column_number, &builder->strings,
+                                                    trc_value_text(value));
     else
-        builder->failed = true;
-    builder->chunk.spans++;
-}
-
-/* Ends the innermost open span, of which there must be one. */
-static inline void trc_builder_end(struct trc_builder *builder, int64_t time_ns)
-{
-    trc_builder_append(builder, TRC_SYMBOL_END, time_ns);
-    trc_builder_pop(builder);
+        trc_column_append_number(column, value->bits);
 }
 
 #endif

@@ -17,8 +17,8 @@ struct trc_column_writer {
 /* The strings seen lately in the columns of one chunk. Forgetting one only costs bytes. */
 struct trc_string_cache {
     struct trc_cached_string {
+        uint64_t digest[2]; /* all of a string of up to 16 bytes; else its hash and its offset */
         uint32_t column_plus_one;
-        uint32_t offset;
         uint32_t size;
         uint32_t number;
     } entries[1024];

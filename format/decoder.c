@@ -20,7 +20,7 @@ static bool has_consistent_sizes(const Trc__Batch *batch, const struct trc_chunk
     return batch->n_open_labels == open && batch->n_open_gaps_ns == open &&
            batch->n_open_self_ns == open && batch->n_open_ends_ns == open - chunk->open_least &&
            batch->n_shape_labels == shapes && batch->n_shape_column_counts == shapes &&
-           shapes <= UINT16_MAX && batch->n_shape_columns <= TRC_MAX_CHUNK_VALUES &&
+           shapes < UINT16_MAX && batch->n_shape_columns <= TRC_MAX_CHUNK_VALUES &&
            batch->symbols.len == chunk->events && batch->deltas.len == chunk->events;
 }
 
@@ -176,7 +176,7 @@ static bool prepare_shapes(struct trc_decoder *decoder, const struct trc_decodin
     const Trc__Batch *batch = decoder->batch;
     if (!check_shapes(decoder, decoding->chunk))
         return malformed(error, "a shape is impossible, or past the limit of 1,024 keys");
-    if (!trc_array_resize(&decoder->shapes, batch->n_shape_kinds) ||
+    if (!trc_array_resize(&decoder->shapes, batch->n_shape_kinds + 2) ||
         !trc_array_reserve(&decoder->shape_columns, batch->n_shape_columns))
         return trc_out_of_memory(error);
     for (uint32_t i = 0, next = 0, wanted = 0; i < batch->n_shape_kinds; i++) {
@@ -196,8 +196,12 @@ static bool prepare_shapes(struct trc_decoder *decoder, const struct trc_decodin
             decoder->shape_columns.items[wanted++] = number;
             shape.column_count++;
         }
+        shape.least_reach = shape.kind == TRC_KIND_SPAN && !shape.value_count ? 0 : UINT32_MAX;
         decoder->shapes.items[i] = shape;
     }
+    decoder->shapes.items[batch->n_shape_kinds] = (struct trc_decoded_shape){.least_reach = 1};
+    decoder->shapes.items[batch->n_shape_kinds + 1] =
+        (struct trc_decoded_shape){.least_reach = UINT32_MAX};
     return true;
 }
 
@@ -265,22 +269,67 @@ static bool read_values(struct trc_decoder *decoder, const struct trc_decoded_sh
     return true;
 }
 
-/* Returns the shape index that follows symbol 1, or -1. */
-static int read_new_shape(const struct trc_decoder *decoder, struct trc_cursor *indexes,
-                          struct trc_context *context)
+/* Where pair_events() has got to. */
+struct pairing {
+    struct trc_cursor shape_indexes;
+    size_t value_count;
+    uint32_t depth;
+    uint32_t span_count;
+};
+
+#define NO_EVENT UINT32_MAX
+
+static const struct trc_decoded_shape *read_shape(struct trc_decoder *decoder,
+                                                  struct pairing *pairing,
+                                                  struct trc_context *context, unsigned symbol)
 {
-    uint64_t shape = trc_cursor_varint(indexes);
-    if (indexes->failed || shape >= decoder->shapes.count)
-        return -1;
+    if (symbol - TRC_SYMBOL_FIRST_PLACE < context->count)
+        return &decoder->shapes.items[context->shapes[symbol]];
+    uint64_t number = trc_cursor_varint(&pairing->shape_indexes);
+    if (symbol != TRC_SYMBOL_NEW_SHAPE || pairing->shape_indexes.failed ||
+        number >= decoder->batch->n_shape_kinds)
+        return NULL;
     if (context->count < TRC_CONTEXT_SIZE)
-        context->shapes[context->count++] = (uint16_t)shape;
-    return (int)shape;
+        context->shapes[TRC_SYMBOL_FIRST_PLACE + context->count++] = (uint16_t)number;
+    return &decoder->shapes.items[number];
 }
 
-/* The hot loop of every command. The block has room for all that it adds, the times from `first`
- * on are the batch's, and the self times that it sums still include hidden time. Annotations leave
- * the event column as TRC_NO_EVENT. Returns the depth at the end, or -1. */
-#define TRC_NO_EVENT UINT32_MAX
+/* Any event but a plain end, or a plain begin that its context knows. */
+static __attribute__((noinline)) bool pair_other_event(struct trc_decoder *decoder,
+                                                       struct trc_block *block,
+                                                       struct pairing *pairing, unsigned symbol,
+                                                       size_t event)
+{
+    struct trc_decoded_level *top = &decoder->levels.items[pairing->depth];
+    const struct trc_decoded_shape *shape =
+        read_shape(decoder, pairing, &decoder->contexts.items[top->context], symbol);
+    if (!shape || (shape->kind > TRC_KIND_COUNTER && !pairing->depth))
+        return false;
+    uint32_t owner = top->span;
+    if (shape->kind <= TRC_KIND_COUNTER) {
+        owner = pairing->span_count++;
+        block->spans.items[owner].name = shape->name;
+        block->spans.items[owner].kind = shape->kind;
+        block->events.items[event] = owner << 1;
+        top[1] = (struct trc_decoded_level){owner, (uint8_t)(shape - decoder->shapes.items)};
+        pairing->depth += shape->kind == TRC_KIND_SPAN;
+    } else if (shape->kind == TRC_KIND_ANNOTATE) {
+        block->events.items[event] = NO_EVENT;
+    } else {
+        block->spans.items[owner].flags |= TRC_SPAN_PARTIAL;
+        block->events.items[event] = owner << 1 | 1;
+        pairing->depth--;
+    }
+    pairing->value_count += shape->value_count;
+    return !shape->column_count || read_values(decoder, shape, block, owner);
+}
+
+/* The hot loop of every command. The block has room for all that it adds, and the times from
+ * `first` on are the batch's. Self times still include hidden time, and annotations become
+ * NO_EVENT.
+ *
+ * Whether a begin or an end comes next is a coin toss, so each event does the stores of both, and
+ * those that were for the other are overwritten later. Returns the depth at the end, or -1. */
 static int64_t pair_events(struct trc_decoder *decoder, struct trc_block *block, size_t first,
                            int64_t last_ns, uint32_t depth)
 {
@@ -288,56 +337,41 @@ static int64_t pair_events(struct trc_decoder *decoder, struct trc_block *block,
     const uint8_t *symbols = batch->symbols.data;
     const int64_t *times_ns = block->times_ns.items + first;
     const struct trc_decoded_shape *shapes = decoder->shapes.items;
-    struct trc_context *contexts = decoder->contexts.items;
+    const struct trc_context *contexts = decoder->contexts.items;
     struct trc_decoded_level *levels = decoder->levels.items;
     struct trc_span *spans = block->spans.items;
     uint32_t *events = block->events.items + first;
     uint32_t count = (uint32_t)block->spans.count;
-    size_t value_count = batch->n_open_values;
-    struct trc_cursor indexes = trc_cursor_of(batch->shape_indexes.data, batch->shape_indexes.len);
+    struct pairing pairing = {
+        .shape_indexes = trc_cursor_of(batch->shape_indexes.data, batch->shape_indexes.len),
+        .value_count = batch->n_open_values};
 
     for (size_t i = 0, event_count = batch->symbols.len; i < event_count; i++) {
         struct trc_decoded_level top = levels[depth];
         int64_t time_ns = times_ns[i];
         spans[top.span].self_ns += time_ns - last_ns;
-        last_ns = time_ns;
-        if (symbols[i] != TRC_SYMBOL_END) {
-            struct trc_context *context = &contexts[top.context];
-            unsigned place = (unsigned)symbols[i] - TRC_SYMBOL_FIRST_PLACE;
-            int number = unlikely(place >= context->count) ? -1 : context->shapes[place];
-            if (unlikely(number < 0) && (symbols[i] != TRC_SYMBOL_NEW_SHAPE ||
-                                         (number = read_new_shape(decoder, &indexes, context)) < 0))
-                return -1;
-            const struct trc_decoded_shape *shape = &shapes[number];
-            value_count += shape->value_count;
-            if (shape->kind <= TRC_KIND_COUNTER) {
-                spans[count] = (struct trc_span){
-                    time_ns, time_ns, 0, shape->name, depth, count + 1, 0, shape->kind, 0};
-                if (shape->column_count && !read_values(decoder, shape, block, count))
-                    return -1;
-                levels[depth + 1] = (struct trc_decoded_level){count, (uint8_t)number};
-                depth += shape->kind == TRC_KIND_SPAN;
-                events[i] = count++ << 1;
-                continue;
-            }
-            if (shape->kind == TRC_KIND_ANNOTATE) {
-                if (!depth ||
-                    (shape->column_count && !read_values(decoder, shape, block, top.span)))
-                    return -1;
-                events[i] = TRC_NO_EVENT;
-                continue;
-            }
-            spans[top.span].flags |= TRC_SPAN_PARTIAL;
-        }
-        if (unlikely(!depth))
-            return -1;
-        depth--;
-        spans[top.span].end_ns = time_ns;
+        spans[top.span].end_ns = last_ns = time_ns;
         spans[top.span].after = count;
-        events[i] = top.span << 1 | 1;
+        uint32_t is_begin = symbols[i] != TRC_SYMBOL_END;
+        uint32_t number = contexts[top.context].shapes[symbols[i]];
+        spans[count] = (struct trc_span){
+            time_ns, time_ns, 0, shapes[number].name, depth, count + 1, 0, TRC_KIND_SPAN, 0};
+        if (unlikely(depth + is_begin < shapes[number].least_reach)) {
+            pairing.depth = depth;
+            pairing.span_count = count;
+            if (!pair_other_event(decoder, block, &pairing, symbols[i], first + i))
+                return -1;
+            depth = pairing.depth;
+            count = pairing.span_count;
+            continue;
+        }
+        levels[depth + 1] = (struct trc_decoded_level){count, (uint8_t)number};
+        events[i] = (top.span + ((count - top.span) & -is_begin)) << 1 | (is_begin ^ 1);
+        count += is_begin;
+        depth += 2 * is_begin - 1;
     }
     block->spans.count = count;
-    return value_count <= TRC_MAX_CHUNK_VALUES ? (int64_t)depth : -1;
+    return pairing.value_count <= TRC_MAX_CHUNK_VALUES ? (int64_t)depth : -1;
 }
 
 /* Takes hidden time out of self time, and annotations out of the event columns. */
@@ -355,7 +389,7 @@ static void finish_columns(struct trc_decoder *decoder, struct trc_block *block,
             block->spans.items[levels[depth].span].self_ns -= block->hidden_ns.items[i];
             hidden_ns += block->hidden_ns.items[i];
         }
-        if (event == TRC_NO_EVENT)
+        if (event == NO_EVENT)
             continue;
         if (has_hidden) {
             block->hidden_ns.items[kept] = hidden_ns;
@@ -390,6 +424,18 @@ static int64_t add_missing_begins(const Trc__Batch *batch, struct trc_block *blo
     return hidden_ns;
 }
 
+/* The two shapes after the batch's own stand for an end and for a symbol that is not yet known. */
+static void empty_contexts(struct trc_decoder *decoder)
+{
+    size_t shape_count = decoder->batch->n_shape_kinds;
+    struct trc_context *outer = &decoder->contexts.items[TRC_OUTER_CONTEXT];
+    outer->count = 0;
+    for (size_t symbol = 0; symbol < TRC_COUNT_OF(outer->shapes); symbol++)
+        outer->shapes[symbol] = (uint16_t)(shape_count + (symbol != TRC_SYMBOL_END));
+    for (size_t i = 0; i < TRC_MIN(shape_count, TRC_OUTER_CONTEXT); i++)
+        decoder->contexts.items[i] = *outer;
+}
+
 static bool make_room(struct trc_decoder *decoder, struct trc_block *block, size_t events,
                       size_t missing_begins)
 {
@@ -411,9 +457,7 @@ static bool make_room(struct trc_decoder *decoder, struct trc_block *block, size
         (struct trc_decoded_level){(uint32_t)(open + events), TRC_OUTER_CONTEXT};
     for (uint32_t depth = 0; depth < open; depth++)
         decoder->levels.items[depth + 1] = (struct trc_decoded_level){depth, TRC_OUTER_CONTEXT};
-    for (size_t i = 0; i < TRC_MIN(decoder->shapes.count, TRC_CONTEXT_COUNT); i++)
-        decoder->contexts.items[i].count = 0;
-    decoder->contexts.items[TRC_OUTER_CONTEXT].count = 0;
+    empty_contexts(decoder);
     return true;
 }
 

@@ -21,11 +21,19 @@ struct trc_decoding {
 
 struct trc_decoded_shape {
     uint32_t name;
+    /* The hot loop takes an event if the depth, with the event's own span, is at least this: always
+     * for a plain begin, inside a span for an end, and never for the rest. */
+    uint32_t least_reach;
     uint32_t first_column; /* in the decoder's `shape_columns` */
     uint16_t column_count; /* of those that are wanted */
     uint16_t value_count;
     uint8_t kind;
     bool may_repeat_keys;
+};
+
+struct trc_context {
+    uint16_t count;
+    uint16_t shapes[256]; /* by symbol */
 };
 
 struct trc_decoded_level {

@@ -56,6 +56,11 @@ void trc_backlog_add_spill(struct trc_backlog *backlog, const struct trc_live_sl
     backlog->spill_size = TRC_MIN(backlog->spill_size, TRC_RING_START - TRC_SPILL_START);
 }
 
+static uint64_t site_key(const struct trc_drain *drain, uint32_t tag)
+{
+    return (uint64_t)drain->chunk_number << 32 | tag;
+}
+
 /* Looks a site up in the log, the first time that a chunk meets it. */
 static bool learn_site(struct trc_drain *drain, uint32_t tag, struct trc_known_site *site)
 {
@@ -77,33 +82,91 @@ static bool learn_site(struct trc_drain *drain, uint32_t tag, struct trc_known_s
         return false;
     uint32_t shape = trc_builder_shape(drain->builder, (enum trc_kind)entry.kind, entry.label,
                                        drain->values, count);
-    *site = (struct trc_known_site){tag, drain->chunk_number, entry.label, (uint16_t)shape,
-                                    entry.kind == TRC_KIND_SPAN && !count};
+    *site = (struct trc_known_site){site_key(drain, tag), entry.label, (uint16_t)shape,
+                                    entry.kind == TRC_KIND_SPAN,
+                                    entry.kind != TRC_KIND_SPAN ? TRC_OTHER_SITE
+                                    : count                     ? TRC_SITE_WITH_VALUES
+                                                                : TRC_PLAIN_SITE};
     return shape != TRC_NONE;
 }
 
-static bool add_event(struct trc_drain *drain, uint32_t number, int64_t time_ns,
-                      struct trc_cursor *records)
+static inline void read_value(const struct trc_column_writer *column, struct trc_cursor *records,
+                              struct trc_value *value)
+{
+    uint32_t size = 0;
+    value->key = column->key;
+    value->type = column->type;
+    if (column->type == TRC_TYPE_STRING) {
+        trc_cursor_copy(records, &size, sizeof size);
+        value->text = trc_cursor_take(records, size);
+    } else {
+        trc_cursor_copy(records, &value->bits, sizeof value->bits);
+    }
+    value->size = records->failed ? 0 : size;
+}
+
+/* Into `drain->values`, or straight into their columns. */
+static inline __attribute__((always_inline)) void
+read_values(struct trc_drain *drain, uint32_t number, struct trc_cursor *records, bool into_columns)
 {
     struct trc_builder *builder = drain->builder;
     const struct trc_shape *shape = &builder->shapes.items[number];
-    for (size_t i = 0; i < shape->column_count; i++) {
-        const struct trc_column_writer *column =
-            &builder->columns.items[builder->shape_columns.items[shape->first_column + i]];
-        struct trc_value *value = &drain->values[i];
-        *value = (struct trc_value){.key = column->key, .type = column->type};
-        if (column->type == TRC_TYPE_STRING) {
-            trc_cursor_copy(records, &value->size, sizeof value->size);
-            value->text = trc_cursor_take(records, value->size);
-        } else {
-            trc_cursor_copy(records, &value->bits, sizeof value->bits);
-        }
+    for (size_t i = 0, count = shape->column_count; i < count; i++) {
+        uint32_t column = builder->shape_columns.items[shape->first_column + i];
+        struct trc_value value;
+        read_value(&builder->columns.items[column], records,
+                   into_columns ? &value : &drain->values[i]);
+        if (into_columns)
+            trc_builder_append_value(builder, column, &value);
     }
-    if (shape->kind == TRC_KIND_ANNOTATE && !trc_stack_depth(builder->stack))
-        builder->shortened += shape->column_count;
-    else if (!records->failed)
-        trc_builder_add(builder, number, time_ns, drain->values);
-    return !trc_builder_is_full(builder);
+}
+
+static void settle_open_spans(struct trc_drain *drain, struct trc_open_span *top,
+                              const uint8_t *end)
+{
+    struct trc_open_span *span = top;
+    while (span->source)
+        span--;
+    while (span++ < top) {
+        struct trc_cursor values =
+            trc_cursor_of(span->source, (size_t)(end - (const uint8_t *)span->source));
+        read_values(drain, span->shape, &values, false);
+        trc_builder_settle(drain->builder, span, drain->values);
+    }
+}
+
+/* The writer's hot loop. It takes begins and ends that this chunk has met before, and returns at
+ * the first record that is anything else. */
+static __attribute__((noinline)) void
+encode_usual_records(struct trc_drain *drain, struct trc_cursor *cursor, struct trc_tick_line line)
+{
+    struct trc_builder *builder = drain->builder;
+    struct trc_pen pen = trc_pen_take(builder);
+    struct trc_cursor records = *cursor;
+    size_t most_events = TRC_MAX_CHUNK_EVENTS;
+    uint64_t chunk_key = site_key(drain, 0);
+    while (records.left >= sizeof(struct trc_live_record) && pen.event_count < most_events) {
+        const struct trc_live_record *record = (const struct trc_live_record *)records.at;
+        const struct trc_known_site *site = &drain->sites[record->tag % TRC_COUNT_OF(drain->sites)];
+        uint32_t is_begin = site->is_begin, shape = site->shape;
+        if (unlikely(site->tag_and_chunk != (chunk_key | record->tag) ||
+                     site->form == TRC_OTHER_SITE || !trc_tick_line_holds(&line, record->ticks) ||
+                     !trc_pen_can_step(&pen, is_begin)))
+            break;
+        trc_cursor_take(&records, sizeof *record);
+        const uint8_t *values = records.at;
+        if (site->form == TRC_SITE_WITH_VALUES) {
+            read_values(drain, shape, &records, true);
+            if (unlikely(records.failed))
+                break;
+            most_events = trc_builder_is_full(builder) ? 0 : most_events;
+        }
+        trc_pen_step(&pen, is_begin, shape, site->label, trc_tick_line_ns(&line, record->ticks),
+                     values);
+    }
+    trc_pen_put_down(&pen);
+    settle_open_spans(drain, pen.top, records.at);
+    *cursor = records;
 }
 
 enum stop {
@@ -113,51 +176,57 @@ enum stop {
     STOP_AT_DAMAGE,
 };
 
-/* The writer's hot loop. Encodes records of one lap, and leaves the cursor after the last. */
-static enum stop encode_records(struct trc_drain *drain, struct trc_cursor *cursor,
-                                uint32_t lap_tag)
+static enum stop encode_any_record(struct trc_drain *drain, struct trc_cursor *records,
+                                   struct trc_tick_line *line, uint32_t lap_tag)
 {
     struct trc_builder *builder = drain->builder;
-    struct trc_stack *stack = builder->stack;
-    struct trc_cursor records = *cursor;
+    uint32_t depth = trc_stack_depth(builder->stack);
+    const struct trc_live_record *record = trc_cursor_take(records, sizeof *record);
+    if (!record || depth >= TRC_MAX_OPEN_SPANS ||
+        ((record->tag & ~TRC_SITE_MASK) != lap_tag && !(record->tag & TRC_ANY_LAP)))
+        return STOP_AT_DAMAGE;
+    if ((record->tag & TRC_SITE_MASK) == TRC_SITE_WRAP)
+        return STOP_AT_WRAP;
+    /* Annotations have no time. */
+    int64_t time_ns = record->ticks ? trc_ticks_to_ns(&drain->knots, line, record->ticks) : 0;
+    struct trc_known_site *site = &drain->sites[record->tag % TRC_COUNT_OF(drain->sites)];
+    if ((record->tag & TRC_SITE_MASK) == TRC_SITE_END) {
+        *site = (struct trc_known_site){.tag_and_chunk = site_key(drain, record->tag)};
+        if (depth)
+            trc_builder_end(builder, time_ns);
+        return STOP_AT_END;
+    }
+    if (site->tag_and_chunk != site_key(drain, record->tag) &&
+        !learn_site(drain, record->tag, site))
+        return STOP_AT_DAMAGE;
+    const struct trc_shape *shape = &builder->shapes.items[site->shape];
+    read_values(drain, site->shape, records, false);
+    if (records->failed)
+        return STOP_AT_DAMAGE;
+    if (shape->kind == TRC_KIND_ANNOTATE && !depth)
+        builder->shortened += shape->column_count;
+    else
+        trc_builder_add(builder, site->shape, time_ns, drain->values);
+    return STOP_AT_END;
+}
+
+/* Encodes records of one lap, and leaves the cursor after the last. */
+static enum stop encode_records(struct trc_drain *drain, struct trc_cursor *records,
+                                uint32_t lap_tag)
+{
     struct trc_tick_line line = {0};
     enum stop stop = STOP_AT_END;
-    while (records.left && stop == STOP_AT_END) {
-        const struct trc_live_record *record = trc_cursor_take(&records, sizeof *record);
-        if (unlikely(!record || stack->spans.count > TRC_MAX_OPEN_SPANS + 1))
+    while (stop == STOP_AT_END) {
+        if (!trc_builder_is_full(drain->builder))
+            encode_usual_records(drain, records, line);
+        if (records->failed)
             return STOP_AT_DAMAGE;
-        uint32_t tag = record->tag;
-        uint64_t ticks =
-            record->ticks ? record->ticks : line.start.ticks; /* annotations have none */
-        int64_t time_ns = trc_ticks_to_ns(&drain->knots, &line, ticks);
-        struct trc_known_site *site = &drain->sites[tag % TRC_COUNT_OF(drain->sites)];
-        if ((tag & TRC_SITE_MASK) == TRC_SITE_END) {
-            if (unlikely(tag != (TRC_SITE_END | lap_tag) && !(tag & TRC_ANY_LAP)))
-                return STOP_AT_DAMAGE;
-            if (stack->spans.count > 1)
-                trc_builder_end(builder, time_ns);
-        } else {
-            if (unlikely(site->tag != tag || site->chunk_number != drain->chunk_number)) {
-                if (tag == (TRC_SITE_WRAP | lap_tag))
-                    return STOP_AT_WRAP;
-                if (((tag & ~TRC_SITE_MASK) != lap_tag && !(tag & TRC_ANY_LAP)) ||
-                    !learn_site(drain, tag, site))
-                    return STOP_AT_DAMAGE;
-                stop = trc_builder_is_full(builder) ? STOP_WHEN_FULL : stop;
-            }
-            if (site->is_plain_span) {
-                trc_builder_begin(builder, site->shape, site->label, time_ns);
-            } else {
-                *cursor = records;
-                stop = add_event(drain, site->shape, time_ns, cursor) ? stop : STOP_WHEN_FULL;
-                records = *cursor;
-                stop = records.failed ? STOP_AT_DAMAGE : stop;
-            }
-        }
-        if (unlikely(builder->event_count == TRC_MAX_CHUNK_EVENTS))
-            stop = STOP_WHEN_FULL;
+        if (trc_builder_is_full(drain->builder))
+            return STOP_WHEN_FULL;
+        if (!records->left)
+            break;
+        stop = encode_any_record(drain, records, &line, lap_tag);
     }
-    *cursor = records;
     return stop;
 }
 

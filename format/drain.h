@@ -16,11 +16,15 @@ struct trc_drain {
     struct trc_builder *builder;
     uint32_t chunk_number;
     struct trc_known_site {
-        uint32_t tag;
-        uint32_t chunk_number; /* the entry holds for this chunk only */
+        uint64_t tag_and_chunk; /* the entry holds for one chunk only */
         uint32_t label;
         uint16_t shape;
-        bool is_plain_span;
+        bool is_begin;
+        enum __attribute__((packed)) {
+            TRC_PLAIN_SITE, /* a begin with no metadata, or an end */
+            TRC_SITE_WITH_VALUES,
+            TRC_OTHER_SITE,
+        } form;
     } sites[8192];
     struct trc_value values[TRC_MAX_KEYS];
 };

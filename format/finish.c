@@ -24,6 +24,14 @@ static bool name_lost_labels(struct trc_trace *trace, struct trc_recording *reco
                                           trace->files.items[recording->file].path, lost);
 }
 
+/* The whole recording sorts before its slices. */
+static bool is_beside_its_whole(const struct trc_trace *trace,
+                                const struct trc_recording *recording)
+{
+    const struct trc_header *first = &trace->recordings.items[recording->process].header;
+    return recording->header.recording != recording->header.run && first->recording == first->run;
+}
+
 static bool report_state(struct trc_trace *trace, const struct trc_recording *recording)
 {
     const struct trc_end *end = &recording->end;
@@ -40,6 +48,10 @@ static bool report_state(struct trc_trace *trace, const struct trc_recording *re
         {end->damaged, true, "was made from a file that was damaged or cut short", ""},
         {end->ending == TRC_ENDING_FAILED, true,
          "stopped early, so later events are missing: ", strerror(end->error_number)},
+        {recording->has_end && end->ending == TRC_ENDING_UNKNOWN && !end->damaged, false,
+         "was recovered from a file that was cut short, so its newest events may be missing", ""},
+        {is_beside_its_whole(trace, recording), false,
+         "is a slice of a recording that is given too, so its events count twice", ""},
         {end->ending == TRC_ENDING_DIED, false,
          "ends where the program died; spans that were open count as partial", ""},
         {end->ending == TRC_ENDING_RUNNING, false,
@@ -92,6 +104,9 @@ static int compare_by_start(const void *left, const void *right)
     const struct trc_recording *a = left, *b = right;
     int order = TRC_COMPARE(a->offset_ns + a->header.start_ns, b->offset_ns + b->header.start_ns);
     order = order ? order : TRC_COMPARE(a->header.pid, b->header.pid);
+    order = order ? order
+                  : TRC_COMPARE(a->header.recording != a->header.run,
+                                b->header.recording != b->header.run);
     return order ? order : TRC_COMPARE(a->header.recording, b->header.recording);
 }
 

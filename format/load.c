@@ -135,6 +135,9 @@ static bool report_ragged_end(const struct trc_loader *loader, const struct trc_
                               struct trc_error *error)
 {
     const struct trc_file *file = &loader->trace->files.items[loader->file];
+    const char *suffix = strrchr(file->path, '.');
+    if (!loader->is_trace && suffix && strcmp(suffix, TRC_LIVE_SUFFIX) == 0)
+        return trc_fail(error, "a live file is read with its trace; name that instead");
     if (!loader->is_trace)
         return trc_fail(error, file->size ? "not a trc file" : "the file is empty");
     if (result->good_end == file->size && !result->expects_more)

@@ -32,11 +32,6 @@ enum {
     TRC_OUTER_CONTEXT = TRC_CONTEXT_COUNT - 1,
 };
 
-struct trc_context {
-    uint16_t count;
-    uint16_t shapes[TRC_CONTEXT_SIZE];
-};
-
 enum trc_kind {
     TRC_KIND_SPAN,
     TRC_KIND_INSTANT,
@@ -57,7 +52,7 @@ enum trc_type {
 struct trc_value {
     uint32_t key;
     enum trc_type type;
-    uint32_t size; /* of `text` */
+    uint32_t size; /* of `text`; 0 for a number */
     uint32_t next; /* in a block, the index of the same event's next value, or 0 */
     union {
         uint64_t bits; /* an unsigned number, or a bool as 0 or 1 */

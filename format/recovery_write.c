@@ -51,7 +51,7 @@ static bool push_open_span(struct replay *replay, const struct trc_span *span)
         return false;
     open->self_ns = span->self_ns;
     TRC_EACH_VALUE(value, &replay->block, span)
-        open->lacks_values |= !trc_stack_add_values(&replay->stack, value, 1);
+        open->lacks_values |= !trc_stack_add_values(&replay->stack, open, value, 1);
     return true;
 }
 

@@ -14,6 +14,20 @@ static inline struct trc_text trc_text_of(const char *string)
     return (struct trc_text){string, strlen(string)};
 }
 
+/* memcpy(), without the call for the short strings that most metadata is. */
+static inline void trc_copy_bytes(void *to, const void *from, size_t size)
+{
+    if (size >= 8 && size <= 16) {
+        memcpy(to, from, 8);
+        memcpy((char *)to + size - 8, (const char *)from + size - 8, 8);
+    } else if (size >= 4 && size < 8) {
+        memcpy(to, from, 4);
+        memcpy((char *)to + size - 4, (const char *)from + size - 4, 4);
+    } else if (size) {
+        memcpy(to, from, size);
+    }
+}
+
 static inline bool trc_text_equal(struct trc_text a, struct trc_text b)
 {
     return a.size == b.size && (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);

@@ -3,6 +3,7 @@
 #ifndef TRC_FORMAT_TICKS_H
 #define TRC_FORMAT_TICKS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -30,13 +31,24 @@ struct trc_tick_line {
 /* Before the first knot time stands still, and after the last it goes on as before it. */
 struct trc_tick_line trc_tick_line_at(const struct trc_knots *knots, uint64_t ticks);
 
+static inline bool trc_tick_line_holds(const struct trc_tick_line *line, uint64_t ticks)
+{
+    return ticks - line->start.ticks < line->length;
+}
+
+static inline int64_t trc_tick_line_ns(const struct trc_tick_line *line, uint64_t ticks)
+{
+    unsigned __int128 product = (unsigned __int128)(ticks - line->start.ticks) * line->ns_per_tick;
+    return line->start.ns + (int64_t)(product >> 32);
+}
+
+/* `line` starts zeroed, and saves the search from one call to the next. */
 static inline int64_t trc_ticks_to_ns(const struct trc_knots *knots, struct trc_tick_line *line,
                                       uint64_t ticks)
 {
-    if (__builtin_expect(ticks - line->start.ticks >= line->length, 0))
+    if (!trc_tick_line_holds(line, ticks))
         *line = trc_tick_line_at(knots, ticks);
-    unsigned __int128 product = (unsigned __int128)(ticks - line->start.ticks) * line->ns_per_tick;
-    return line->start.ns + (int64_t)(product >> 32);
+    return trc_tick_line_ns(line, ticks);
 }
 
 #endif

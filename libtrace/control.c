@@ -120,6 +120,8 @@ static int begin_recording(uint32_t generation)
         failure = trc_destination_claim(&control.destination, &header, &trc_session.trace);
     failure = failure ? failure : open_session(&header);
     failure = failure ? failure : trc_background_start();
+    if (!failure) /* so that the file has its header, however soon the program dies */
+        trc_background_flush();
     TRC_LOCK_TO_END_OF_BLOCK;
     if (failure)
         trc_session_close(TRC_LIVE_REMOVE);
@@ -135,7 +137,8 @@ static void complain(int failure)
 {
     if (failure && control.is_directed)
         dprintf(STDERR_FILENO, "trc: cannot record to TRC_OUTPUT=%s: %s\n",
-                control.destination.pattern, strerror(failure));
+                control.destination.pattern,
+                failure == ESPIPE ? "TRC_KEEP needs a regular file" : strerror(failure));
 }
 
 bool trc_control_is_pending(void)

@@ -49,7 +49,7 @@ static inline __attribute__((always_inline)) void trc_event_write(const struct t
         if (event->args[i].type == TRC_STRING_) {
             uint32_t size = event->text_sizes[i];
             memcpy(at, &size, sizeof size);
-            memcpy(at + sizeof size, trc_or_null(event->args[i].text), size);
+            trc_copy_bytes(at + sizeof size, trc_or_null(event->args[i].text), size);
             at += sizeof size + size;
         } else {
             memcpy(at, &event->args[i].bits, sizeof event->args[i].bits);

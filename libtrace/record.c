@@ -12,6 +12,10 @@
 /* The caller's stack pointer, which unlike the frame's address takes no frame to find. */
 #define FRAME() ((uintptr_t)__builtin_dwarf_cfa())
 
+enum {
+    USUAL_ARG_COUNT = 16
+};
+
 static uint32_t current_generation(void)
 {
     return __atomic_load_n(&trc_generation_, __ATOMIC_RELAXED);
@@ -99,7 +103,7 @@ void trc_begin(const char *name)
 }
 
 /* At most `limit` + 1, so that a text past the limit shows. */
-static size_t size_of(const char *text, size_t stated, size_t limit)
+HOT size_t size_of(const char *text, size_t stated, size_t limit)
 {
     return stated == TRC_UNTIL_NUL_ ? strnlen(trc_or_null(text), limit + 1) : text ? stated : 0;
 }
@@ -174,11 +178,13 @@ HOT uint64_t measure(struct trc_event *event, uint32_t *text_sizes)
     return is_literal ? signature | 1 : 0;
 }
 
-uint32_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t name_size,
-                     const struct trc_arg *args, size_t count)
+static __attribute__((noinline)) uint32_t record_anything(struct trc_site_ *site, int kind,
+                                                          struct trc_arg name,
+                                                          const struct trc_arg *args, size_t count,
+                                                          uintptr_t frame)
 {
     uint32_t generation = __atomic_load_n(&trc_generation_, __ATOMIC_ACQUIRE);
-    if (unlikely(!generation || trc_this_thread.is_muted))
+    if (!generation || trc_this_thread.is_muted)
         return 0;
     struct trc_event event =
         trc_plain_event(kind, site ? __atomic_load_n(&site->id, __ATOMIC_ACQUIRE) : 0, 0);
@@ -189,9 +195,36 @@ uint32_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t 
     event.text_sizes = text_sizes;
     uint64_t signature = measure(&event, text_sizes);
     if (!event.site || __atomic_load_n(&site->signature, __ATOMIC_RELAXED) != signature)
-        identify(&event, site, signature, name, name_size);
+        identify(&event, site, signature, name.text, name.bits);
     event.ticks = kind == TRC_ANNOTATE_ ? 0 : trc_ticks();
-    if (unlikely(event.shortened) || !append(&event, generation, FRAME()))
-        return trc_record_slowly(event, FRAME());
+    if (event.shortened || !append(&event, generation, frame))
+        return trc_record_slowly(event, frame);
+    return trc_this_thread.has_spill ? clear_spill(generation, frame) : generation;
+}
+
+/* The same for a place in the program that has recorded the same keys before, which is usual. */
+HOT bool record_known(const struct trc_site_ *site, int kind, const struct trc_arg *args,
+                      size_t count, uint32_t generation, uintptr_t frame)
+{
+    uint32_t text_sizes[USUAL_ARG_COUNT];
+    struct trc_event event = trc_plain_event(kind, __atomic_load_n(&site->id, __ATOMIC_ACQUIRE), 0);
+    if (unlikely(!event.site || trc_clock_kind == TRC_CLOCK_SYSTEM))
+        return false;
+    event.ticks = kind == TRC_ANNOTATE_ ? 0 : trc_counter_ticks();
+    event.args = args;
+    event.count = count;
+    event.text_sizes = text_sizes;
+    return measure(&event, text_sizes) == __atomic_load_n(&site->signature, __ATOMIC_RELAXED) &&
+           !event.shortened && append(&event, generation, frame);
+}
+
+uint32_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t name_size,
+                     const struct trc_arg *args, size_t count)
+{
+    uint32_t generation = current_generation();
+    if (!site || count > USUAL_ARG_COUNT ||
+        !record_known(site, kind, args, count, generation, FRAME()))
+        return record_anything(site, kind, trc_value_(TRC_STRING_, name_size, name), args, count,
+                               FRAME());
     return unlikely(trc_this_thread.has_spill) ? clear_spill(generation, FRAME()) : generation;
 }

@@ -10,8 +10,7 @@ static void forget_ended(struct trc_lookahead *lookahead, uint32_t stream, uint3
         known++;
     lookahead->stream = stream;
     lookahead->fates.count = known;
-    while (lookahead->metadata.spans.count > known)
-        trc_stack_pop(&lookahead->metadata);
+    lookahead->metadata.spans.count = known ? known + 1 : 0;
 }
 
 /* From the catalog alone. A stream's last chunk lets no span through, which ends the walk. */
@@ -35,7 +34,8 @@ static bool read_fates(struct trc_lookahead *lookahead, const struct trc_trace *
     uint32_t loaded = TRC_NONE;
     for (size_t depth = known; depth < lookahead->fates.count; depth++) {
         struct trc_fate *fate = &lookahead->fates.items[depth];
-        if (!trc_stack_push(&lookahead->metadata, 0, 0))
+        struct trc_open_span *top = trc_stack_push(&lookahead->metadata, 0, 0);
+        if (!top)
             return trc_out_of_memory(error);
         fate->is_read = needs_ends || (needs_values && fate->is_annotated);
         if (!fate->is_read)
@@ -49,7 +49,7 @@ static bool read_fates(struct trc_lookahead *lookahead, const struct trc_trace *
         fate->end_ns =
             span->flags & TRC_SPAN_ENDS_LATER ? trc_chunk_cut_ns(trace, loaded) : span->end_ns;
         TRC_EACH_VALUE(value, &lookahead->block, span)
-            if (!trc_stack_add_values(&lookahead->metadata, value, 1))
+            if (!trc_stack_add_values(&lookahead->metadata, top, value, 1))
                 return trc_fail(error, "the metadata of one thread's open spans is past its limit");
     }
     return true;
@@ -66,8 +66,8 @@ static bool apply_fate(const struct trc_lookahead *lookahead, size_t depth, stru
         return true;
     block->spans.items[index].first_value = 0;
     const struct trc_stack *metadata = &lookahead->metadata;
-    for (size_t i = metadata->spans.items[depth].first_value;
-         i < trc_stack_values_end(metadata, depth); i++) {
+    for (size_t i = metadata->spans.items[depth].ends.values;
+         i < metadata->spans.items[depth + 1].ends.values; i++) {
         struct trc_value value = trc_stack_value(metadata, i);
         if (!trc_block_set_value(block, index, &value))
             return false;

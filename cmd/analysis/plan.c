@@ -3,6 +3,7 @@
 #include "cmd/analysis/road.h"
 #include "format/finish.h"
 #include "format/links.h"
+#include "format/live.h"
 #include "format/load.h"
 
 static int64_t resolve(const struct trc_trace *trace, struct trc_moment moment, int64_t otherwise)
@@ -101,13 +102,26 @@ static bool make_plan(struct trc_road *road, struct trc_error *error)
     return true;
 }
 
+/* As in `app.trc*`. It is read with its trace. */
+static bool is_live_file_of_another(const struct trc_request *request, const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    if (!suffix || strcmp(suffix, TRC_LIVE_SUFFIX) != 0)
+        return false;
+    TRC_EACH(other, &request->paths)
+        if (trc_text_equal(trc_text_of(*other), (struct trc_text){path, (size_t)(suffix - path)}))
+            return true;
+    return false;
+}
+
 bool trc_road_open(struct trc_road *road, const struct trc_request *request,
                    struct trc_error *error)
 {
     struct trc_trace *trace = &road->trace;
     road->filter = &request->filter;
     TRC_EACH(path, &request->paths)
-        if (!trc_trace_add_file(trace, *path, request->distrust_index, error))
+        if (!is_live_file_of_another(request, *path) &&
+            !trc_trace_add_file(trace, *path, request->distrust_index, error))
             return false;
     if (!trc_trace_finish(trace, error))
         return false;

@@ -184,7 +184,7 @@ static bool add_begin(struct slice *slice, const struct trc_block *block,
     struct mapping *mapping = &slice->mappings.items[span->name];
     bool is_plain = span->kind == TRC_KIND_SPAN && !span->first_value;
     if (is_plain && mapping->chunk_number == slice->chunk_number) {
-        trc_builder_begin(slice->builder, mapping->plain_shape, mapping->label, time_ns);
+        trc_builder_add(slice->builder, mapping->plain_shape, time_ns, NULL);
         return true;
     }
     uint32_t label;

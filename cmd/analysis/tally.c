@@ -50,7 +50,10 @@ static __attribute__((noinline)) uint32_t find_forgotten_row(struct trc_tally *t
 static inline uint32_t find_row(struct trc_tally *tally, struct trc_row_key key)
 {
     const struct trc_recent_row *recent = recent_place(tally, key);
-    if (__builtin_expect(recent->row_plus_one && memcmp(&recent->key, &key, sizeof key) == 0, 1))
+    /* Field by field: memcmp() would first store the key, and stall on loading it back wider. */
+    uint32_t difference = (recent->key.name ^ key.name) | (recent->key.kind ^ key.kind) |
+                          (recent->key.parent ^ key.parent) | (recent->key.group ^ key.group);
+    if (__builtin_expect(!difference && recent->row_plus_one, 1))
         return recent->row_plus_one - 1;
     return find_forgotten_row(tally, key);
 }
@@ -104,14 +107,16 @@ static uint32_t group_of_stream(const struct trc_trace *trace, enum trc_grouping
                                       : TRC_NONE;
 }
 
-static bool add_span(struct trc_row *row, const struct trc_span *span, uint64_t number,
-                     uint64_t number_after)
+static inline __attribute__((always_inline)) bool add_span(struct trc_row *row,
+                                                           const struct trc_span *span,
+                                                           uint8_t flags, uint64_t number,
+                                                           uint64_t number_after)
 {
     bool is_outermost = number >= row->covered_until;
     row->covered_until = TRC_MAX(row->covered_until, number_after);
-    return span->flags & TRC_SPAN_ENDS_LATER ||
+    return flags & TRC_SPAN_ENDS_LATER ||
            trc_summary_add(&row->summary, (uint64_t)(span->end_ns - span->begin_ns),
-                           (uint64_t)span->self_ns, is_outermost, span->flags & TRC_SPAN_PARTIAL);
+                           (uint64_t)span->self_ns, is_outermost, flags & TRC_SPAN_PARTIAL);
 }
 
 /* Inlined with the last two constant for the usual case, which then pays for neither. */
@@ -127,6 +132,14 @@ static inline __attribute__((always_inline)) bool count_block(const struct count
     const struct trc_span *spans = block->spans.items;
     for (size_t i = 0, count = block->spans.count; i < count; i++) {
         const struct trc_span *span = &spans[i];
+        if (!as_tree && !by_arg && !span->kind && !span->flags) {
+            uint32_t index =
+                find_row(tally, (struct trc_row_key){span->name, TRC_KIND_SPAN, TRC_NONE, group});
+            if (index == TRC_NONE ||
+                !add_span(&tally->rows.items[index], span, 0, first + i, first + span->after))
+                return false;
+            continue;
+        }
         bool is_span = span->kind == TRC_KIND_SPAN;
         struct trc_row_key key = {span->name, span->kind,
                                   as_tree && is_span ? parents[span->depth] : TRC_NONE, group};
@@ -144,7 +157,7 @@ static inline __attribute__((always_inline)) bool count_block(const struct count
             parents[span->depth + 1] = index;
         struct trc_row *row = &tally->rows.items[index];
         if (is_span) {
-            if (!add_span(row, span, first + i, first + span->after))
+            if (!add_span(row, span, span->flags, first + i, first + span->after))
                 return false;
         } else if (span->kind == TRC_KIND_COUNTER) {
             trc_gauge_add(row->gauge, &block->values.items[span->first_value],

@@ -60,7 +60,10 @@ static void report_selection(const struct trc_road *road)
                           "the self time of the spans around them is an estimate");
     if (!trc_filter_selects(road->filter) || road->kept_span)
         return;
-    if (!road->kept_anything)
+    if (road->from_ns > road->trace.duration_ns || road->to_ns <= 0)
+        trc_print_message("the filter matches nothing: the trace lasts only %s",
+                          trc_duration_phrase(road->trace.duration_ns).text);
+    else if (!road->kept_anything)
         trc_print_message("the filter matches nothing");
     else if (road->filter->min_duration_ns)
         trc_print_message("the filter matches no span");

@@ -5,6 +5,7 @@
 #include "cmd/cli/spellings.h"
 #include "cmd/export/tracks.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* Short text is copied at a fixed size, which takes a few instructions where memcpy() is a call. */
@@ -14,6 +15,7 @@ enum {
     EVENT_ROOM = 256, /* for all of an event but its name and metadata */
 };
 
+#define LAST_NUDGED_NS ((int64_t)1 << 50) /* later, a double's step nears a nanosecond */
 #define EVENT_START ",\n{\"ph\":\""
 #define PUT_LITERAL(at, literal) ((uint8_t *)mempcpy(at, literal, sizeof(literal) - 1))
 
@@ -34,6 +36,7 @@ struct pen {
     uint64_t whole_us; /* of the last time, which the next one most often shares */
     uint8_t whole_us_digits[TRC_NUMBER_ROOM];
     size_t whole_us_size;
+    int64_t nudged_ns; /* see needs_nudge() */
 };
 
 static inline uint8_t *put_fraction(uint8_t *at, uint32_t ns)
@@ -54,8 +57,16 @@ static inline uint8_t *put_duration(uint8_t *at, uint64_t ns)
     return put_fraction(at, (uint32_t)(ns % 1000));
 }
 
+static double microseconds(int64_t ns, bool is_nudged)
+{
+    double us = (double)ns / 1000;
+    return is_nudged ? nextafter(us, 0) : us;
+}
+
 static inline uint8_t *put_time(struct pen *pen, uint8_t *at, uint64_t ns)
 {
+    if ((int64_t)ns == pen->nudged_ns)
+        return trc_put_double(at, microseconds((int64_t)ns, true));
     if (ns / 1000 != pen->whole_us) {
         pen->whole_us = ns / 1000;
         pen->whole_us_size =
@@ -113,6 +124,30 @@ static void mark_ties(const struct trc_block *block, uint8_t *has_tie)
             has_tie[trc_event_span(events[i])] = has_tie[trc_event_span(events[i - 1])] = true;
 }
 
+static bool end_is_recomputed_wrongly(const struct trc_span *span, bool begin_is_nudged)
+{
+    double begin = microseconds(span->begin_ns, begin_is_nudged),
+           end = microseconds(span->end_ns, false);
+    return begin + (end - begin) != end;
+}
+
+/* DevTools takes even a B and E pair's end as begin + (end - begin). If the span began in the first
+ * half of its end's time, that can round to the next double, and then it overlaps what it touches.
+ * The double below rounds right, so all of the thread's events at that moment get it: the same
+ * nanosecond, with more digits. `first` is the first event at its moment. */
+static bool needs_nudge(const struct trc_block *block, size_t first)
+{
+    int64_t time_ns = block->times_ns.items[first];
+    for (size_t i = first; i < block->events.count && block->times_ns.items[i] == time_ns; i++) {
+        const struct trc_span *span = &block->spans.items[trc_event_span(block->events.items[i])];
+        if (span->begin_ns < time_ns / 2 && time_ns < LAST_NUDGED_NS &&
+            !(span->flags & TRC_SPAN_LEFT_OUT) &&
+            (end_is_recomputed_wrongly(span, false) || end_is_recomputed_wrongly(span, true)))
+            return true;
+    }
+    return false;
+}
+
 /* 0 for the end of a span that is one X event. */
 static inline char phase_of(const struct trc_span *span, bool is_end, bool has_tie)
 {
@@ -138,7 +173,7 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
 
     struct trc_track track = chrome->tracks.by_stream.items[block->stream];
     struct pen pen = {&chrome->names, block, trc_pieces_buffer(chrome->pieces, job),
-                      .whole_us = UINT64_MAX};
+                      .whole_us = UINT64_MAX, .nudged_ns = INT64_MIN};
     pen.head_size =
         (size_t)snprintf(pen.head, sizeof pen.head,
                          EVENT_START "?\",\"pid\":%u,\"tid\":%u,\"name\":", track.pid, track.tid);
@@ -146,9 +181,13 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
         uint32_t event = block->events.items[i];
         const struct trc_span *span = &block->spans.items[trc_event_span(event)];
         char phase = phase_of(span, trc_event_is_end(event), has_tie[trc_event_span(event)]);
+        const int64_t *time_ns = &block->times_ns.items[i];
+        if (i + 1 < block->events.count && time_ns[1] == *time_ns &&
+            (!i || time_ns[-1] != *time_ns) && needs_nudge(block, i))
+            pen.nudged_ns = *time_ns;
         if (!phase || span->flags & TRC_SPAN_LEFT_OUT)
             continue;
-        write_event(&pen, phase, span, block->times_ns.items[i]);
+        write_event(&pen, phase, span, *time_ns);
         if (pen.buffer->count >= TRC_FULL_PIECE_SIZE &&
             !trc_pieces_flush(chrome->pieces, job, error))
             return false;

@@ -2,6 +2,10 @@
 #ifndef TRC_MACROS_H
 #define TRC_MACROS_H
 
+#if defined __cplusplus && __cplusplus < 201703L
+#error "<trc.h> needs C++17 or later"
+#endif
+
 #include <stddef.h>
 #include <stdint.h>
 
