@@ -1,4 +1,5 @@
 subdir('unit')
+subdir('fuzz')
 
 # Debian's python3-* packages serve only its own interpreter, whichever comes first on PATH.
 python = find_program('/usr/bin/python3', 'python3', required: false)
