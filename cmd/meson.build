@@ -1,9 +1,9 @@
 command_sources = files(
   'analysis/census.c',
+  'analysis/entities.c',
   'analysis/figures.c',
   'analysis/filter.c',
   'analysis/gauge.c',
-  'analysis/glob.c',
   'analysis/lookahead.c',
   'analysis/plan.c',
   'analysis/ranking.c',

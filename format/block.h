@@ -21,11 +21,16 @@ struct trc_span {
     uint32_t depth;       /* how many spans are around it, left out or not */
     uint32_t after;       /* the index of the first span that is not inside it */
     uint32_t first_value; /* an index in `values`, or 0; a counter has just its number */
+    uint32_t owner;       /* of an activity: the stream of the thread that began it */
     uint8_t kind;         /* TRC_KIND_SPAN, _INSTANT or _COUNTER */
     uint8_t flags;
 };
 
+/* A block of activities has nothing else. Each is a span of depth 0 whose self time is its
+ * duration, and whose one event is its end; they are in the order of their ends, and may begin
+ * before time 0. */
 struct trc_block {
+    bool holds_activities;
     uint32_t stream;                  /* an index in the trace's `streams` */
     int64_t start_ns;                 /* the time of the event before the first */
     int64_t end_ns;                   /* self time is counted up to here */

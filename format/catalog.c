@@ -5,6 +5,8 @@
 
 enum {
     SMALLEST_CHUNK = 16,
+    ATTACHMENT_OVERHEAD = 80,
+    MAX_ATTACHMENT_SIZE = 128 << 20,
     /* No file has more threads than this and one for every two of its bytes, but a bomb does. */
     FREE_THREADS = 65536,
 };
@@ -192,6 +194,31 @@ static bool read_end(const Trc__End *message, struct trc_recording *recording,
     return true;
 }
 
+static bool read_attachment(struct trc_trace *trace, const Trc__Attachment *message,
+                            struct trc_recording *recording, struct trc_error *error)
+{
+    struct trc_attachment attachment = {(uint32_t)(recording - trace->recordings.items),
+                                        message->part,
+                                        message->revision,
+                                        {NULL, trc__attachment__get_packed_size(message)}};
+    uint32_t key[] = {attachment.recording, attachment.part};
+    uint32_t index = trc_intern_add(&trace->attachment_ids, TRC_KEY(key));
+    if (index < trace->attachments.count &&
+        trace->attachments.items[index].revision >= attachment.revision)
+        return true;
+    recording->attachment_size += attachment.packed.size + ATTACHMENT_OVERHEAD;
+    if (recording->attachment_size > MAX_ATTACHMENT_SIZE)
+        return trc_fail(error, "its entities and summaries are past the limit of 128 MiB");
+    uint8_t *packed = trc_arena_allocate(&trace->strings, attachment.packed.size + 1);
+    if (!packed || index == TRC_NONE ||
+        !trc_array_resize(&trace->attachments, trace->attachment_ids.keys.count))
+        return trc_out_of_memory(error);
+    trc__attachment__pack(message, packed);
+    attachment.packed.bytes = (const char *)packed;
+    trace->attachments.items[index] = attachment;
+    return true;
+}
+
 struct frame_place {
     const void *bytes;
     size_t size;
@@ -244,6 +271,8 @@ static bool read_record(struct trc_loader *loader, const Trc__Record *record,
     case TRC__RECORD__BODY_END:
         facts->has_end = true;
         return read_end(record->end, recording, error);
+    case TRC__RECORD__BODY_ATTACHMENT:
+        return read_attachment(loader->trace, record->attachment, recording, error);
     default:
         return true;
     }

@@ -63,6 +63,10 @@ bool trc_copy_recording(const struct trc_trace *trace, const struct trc_recordin
     TRC_EACH(name, &recording->labels)
         if (!trc_writer_add_label(writer, trace->names.keys.items[*name], error))
             return fail_to_write(&copy, error);
+    for (uint32_t i = 0; i < recording->attachment_count; i++)
+        if (!trc_writer_add_packed_attachment(
+                writer, trace->attachments.items[recording->first_attachment + i].packed, error))
+            return fail_to_write(&copy, error);
     for (uint32_t i = 0; i < recording->stream_count; i++)
         if (!copy_stream(&copy, &trace->streams.items[recording->first_stream + i], after_ns,
                          error))

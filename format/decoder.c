@@ -354,8 +354,8 @@ static int64_t pair_events(struct trc_decoder *decoder, struct trc_block *block,
         spans[top.span].after = count;
         uint32_t is_begin = symbols[i] != TRC_SYMBOL_END;
         uint32_t number = contexts[top.context].shapes[symbols[i]];
-        spans[count] = (struct trc_span){
-            time_ns, time_ns, 0, shapes[number].name, depth, count + 1, 0, TRC_KIND_SPAN, 0};
+        spans[count] = (struct trc_span){time_ns,   time_ns, 0, shapes[number].name, depth,
+                                         count + 1, 0,       0, TRC_KIND_SPAN,       0};
         if (unlikely(depth + is_begin < shapes[number].least_reach)) {
             pairing.depth = depth;
             pairing.span_count = count;

@@ -154,6 +154,26 @@ static int compare_streams(const void *left, const void *right)
                                         : TRC_COMPARE(a->thread.index, b->thread.index);
 }
 
+static int compare_attachments(const void *left, const void *right)
+{
+    const struct trc_attachment *a = left, *b = right;
+    return a->recording != b->recording ? TRC_COMPARE(a->recording, b->recording)
+                                        : TRC_COMPARE(a->part, b->part);
+}
+
+static void sort_attachments(struct trc_trace *trace, const uint32_t *moved_recordings)
+{
+    TRC_EACH(attachment, &trace->attachments)
+        attachment->recording = moved_recordings[attachment->recording];
+    trc_array_sort(&trace->attachments, compare_attachments);
+    for (uint32_t i = (uint32_t)trace->attachments.count; i-- > 0;) {
+        struct trc_recording *recording =
+            &trace->recordings.items[trace->attachments.items[i].recording];
+        recording->first_attachment = i;
+        recording->attachment_count++;
+    }
+}
+
 /* After the recordings were sorted: sorts the streams, and mends the indexes that point to both.
  * Until now `process` and `identity` hold the old indexes. */
 static bool renumber(struct trc_trace *trace)
@@ -163,6 +183,7 @@ static bool renumber(struct trc_trace *trace)
         return false;
     for (uint32_t i = 0; i < trace->recordings.count; i++)
         moved[trace->recordings.items[i].process] = i;
+    sort_attachments(trace, moved);
     for (uint32_t i = 0; i < trace->streams.count; i++) {
         trace->streams.items[i].recording = moved[trace->streams.items[i].recording];
         trace->streams.items[i].identity = i;
@@ -223,6 +244,7 @@ bool trc_trace_finish(struct trc_trace *trace, struct trc_error *error)
 {
     trc_intern_free(&trace->recording_ids);
     trc_intern_free(&trace->stream_ids);
+    trc_intern_free(&trace->attachment_ids);
     for (uint32_t i = 0; i < trace->recordings.count; i++)
         trace->recordings.items[i].process = i;
     if (!cover_chunks(trace, error) || !place_on_timeline(trace, error))

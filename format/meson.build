@@ -14,6 +14,7 @@ format_sources = files(
   'fetch.c',
   'finish.c',
   'frame.c',
+  'glob.c',
   'hash.c',
   'histogram.c',
   'intern.c',

@@ -36,6 +36,7 @@ enum trc_kind {
     TRC_KIND_SPAN,
     TRC_KIND_INSTANT,
     TRC_KIND_COUNTER,
+    TRC_KIND_ACTIVITY,
     TRC_KIND_ANNOTATE,
     TRC_KIND_PARTIAL_END,
 };
@@ -46,7 +47,15 @@ enum trc_type {
     TRC_TYPE_DOUBLE,
     TRC_TYPE_BOOL,
     TRC_TYPE_STRING,
+    TRC_TYPE_ENTITY, /* `bits` is its GUID */
 };
+
+/* Instants with a meaning of their own. Each has one unsigned value. */
+#define TRC_FRAME_NAME "trc.frame" /* the end of the frame with this "number", counted from 1 */
+#define TRC_FLOW_OUT_NAME "trc.flow_out" /* with an "id" */
+#define TRC_FLOW_IN_NAME "trc.flow_in"
+/* A key that starts so holds how far a meter advanced during a span, as an unsigned number. */
+#define TRC_METER_PREFIX "trc.meter."
 
 /* One item of metadata. */
 struct trc_value {
@@ -84,10 +93,13 @@ struct trc_header {
     uint32_t clock; /* enum trc_clock_kind */
     uint32_t pid;
     uint32_t rank_plus_one;
+    uint32_t span_cost_ps;
+    uint8_t is_summary;
     uint8_t without_live_file;
     uint8_t keeps_newest;
     char name[256];
     char host[72];
+    char unavailable_meters[256];
 };
 
 static inline bool trc_header_has_boot_id(const struct trc_header *header)
@@ -117,6 +129,7 @@ struct trc_losses {
     uint64_t unmatched_ends;
     uint64_t shortened;
     uint64_t missing_events;
+    uint64_t misuses;
 };
 
 struct trc_thread {
@@ -124,6 +137,7 @@ struct trc_thread {
     uint32_t revision;
     uint32_t tid;
     bool ended;
+    bool holds_activities;
     uint64_t pthread;
     struct trc_text name;
     int64_t start_ns;
@@ -137,6 +151,7 @@ struct trc_chunk {
     uint64_t offset;
     int64_t start_ns;
     int64_t end_ns;
+    int64_t reach_back_ns;
     uint32_t thread;
     uint32_t size;
     uint32_t hash;

@@ -1,5 +1,17 @@
 #include "format/records.h"
 
+static ProtobufCBinaryData string_field(const char *string, size_t capacity)
+{
+    return trc_bytes_field(string, strnlen(string, capacity));
+}
+
+static void copy_string(char *to, size_t capacity, ProtobufCBinaryData field)
+{
+    struct trc_text text = trc_field_text(field);
+    memset(to, 0, capacity);
+    memcpy(to, text.bytes, TRC_MIN(text.size, capacity - 1));
+}
+
 Trc__Header trc_header_message(const struct trc_header *header)
 {
     Trc__Header message = TRC__HEADER__INIT;
@@ -14,6 +26,10 @@ Trc__Header trc_header_message(const struct trc_header *header)
     message.clock = (Trc__Clock)header->clock;
     message.without_live_file = header->without_live_file;
     message.keeps_newest = header->keeps_newest;
+    message.is_summary = header->is_summary;
+    message.span_cost_ps = header->span_cost_ps;
+    message.unavailable_meters =
+        string_field(header->unavailable_meters, sizeof header->unavailable_meters);
     return message;
 }
 
@@ -29,6 +45,10 @@ bool trc_header_read(const Trc__Header *message, struct trc_header *header)
     header->clock = clock <= TRC_CLOCK_GENERIC_TIMER ? clock : TRC_CLOCK_SYSTEM;
     header->without_live_file = message->without_live_file != 0;
     header->keeps_newest |= message->keeps_newest != 0;
+    header->is_summary = message->is_summary != 0;
+    header->span_cost_ps = message->span_cost_ps;
+    copy_string(header->unavailable_meters, sizeof header->unavailable_meters,
+                message->unavailable_meters);
     return trc_time_is_valid(header->start_ns);
 }
 
@@ -36,17 +56,10 @@ Trc__Process trc_process_message(const struct trc_header *header)
 {
     Trc__Process message = TRC__PROCESS__INIT;
     message.pid = header->pid;
-    message.name = trc_bytes_field(header->name, strnlen(header->name, sizeof header->name));
-    message.host = trc_bytes_field(header->host, strnlen(header->host, sizeof header->host));
+    message.name = string_field(header->name, sizeof header->name);
+    message.host = string_field(header->host, sizeof header->host);
     message.rank_plus_one = header->rank_plus_one;
     return message;
-}
-
-static void copy_string(char *to, size_t capacity, ProtobufCBinaryData field)
-{
-    struct trc_text text = trc_field_text(field);
-    memset(to, 0, capacity);
-    memcpy(to, text.bytes, TRC_MIN(text.size, capacity - 1));
 }
 
 void trc_process_read(const Trc__Process *message, struct trc_header *header)
@@ -72,6 +85,8 @@ Trc__Thread trc_thread_message(const struct trc_thread *thread)
     message.unmatched_ends = thread->losses.unmatched_ends;
     message.shortened = thread->losses.shortened;
     message.missing_events = thread->losses.missing_events;
+    message.misuses = thread->losses.misuses;
+    message.holds_activities = thread->holds_activities;
     return message;
 }
 
@@ -82,12 +97,13 @@ bool trc_thread_read(const Trc__Thread *message, struct trc_thread *thread)
         .revision = message->revision,
         .tid = message->tid,
         .ended = message->ended,
+        .holds_activities = message->holds_activities,
         .pthread = message->pthread,
         .name = trc_field_text(message->name),
         .start_ns = message->start_ns,
         .end_ns = message->end_ns,
         .losses = {message->dropped, message->unmatched_ends, message->shortened,
-                   message->missing_events},
+                   message->missing_events, message->misuses},
     };
     return trc_time_is_valid(thread->start_ns) && trc_time_is_valid(thread->end_ns) &&
            thread->name.size <= TRC_MAX_LABEL_SIZE;
@@ -111,6 +127,7 @@ Trc__Chunk trc_chunk_message(const struct trc_chunk *chunk)
     message.annotates_open = chunk->annotates_open;
     message.live_position = chunk->live_position;
     message.from_live_file = chunk->from_live_file;
+    message.reach_back_ns = (uint64_t)chunk->reach_back_ns;
     message.offset = chunk->offset;
     message.size = chunk->size;
     message.hash = chunk->hash;
@@ -126,7 +143,8 @@ static const char *chunk_problem(const Trc__Chunk *message)
     if (message->label_count > TRC_MAX_LABELS)
         return "is past the limit of 1,048,576 labels";
     if (!trc_time_is_valid(message->start_ns) ||
-        message->duration_ns > (uint64_t)(TRC_MAX_TIME_NS - message->start_ns))
+        message->duration_ns > (uint64_t)(TRC_MAX_TIME_NS - message->start_ns) ||
+        message->reach_back_ns > (uint64_t)(TRC_MAX_TIME_NS + message->start_ns))
         return "has a time past the limit of 2^61 ns";
     if (message->size > TRC_MAX_STORED_FRAME_SIZE)
         return "is past the limit of 32 MiB";
@@ -148,6 +166,7 @@ const char *trc_chunk_read(const Trc__Chunk *message, struct trc_chunk *chunk)
         .offset = message->offset,
         .start_ns = message->start_ns,
         .end_ns = message->start_ns + (int64_t)message->duration_ns,
+        .reach_back_ns = (int64_t)message->reach_back_ns,
         .thread = message->thread,
         .size = message->size,
         .hash = message->hash,

@@ -16,6 +16,22 @@ bool trc_trace_add_finding(struct trc_trace *trace, bool is_damage, const char *
     return finding.message && trc_array_push(&trace->findings, finding);
 }
 
+uint32_t trc_trace_stream_of(const struct trc_trace *trace, uint32_t recording, uint32_t thread)
+{
+    uint32_t first = trace->recordings.items[recording].first_stream;
+    for (uint32_t end = first + trace->recordings.items[recording].stream_count; first < end;) {
+        uint32_t middle = first + (end - first) / 2,
+                 index = trace->streams.items[middle].thread.index;
+        if (index == thread)
+            return middle;
+        if (index < thread)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return TRC_NONE;
+}
+
 int64_t trc_stream_end_ns(const struct trc_trace *trace, const struct trc_stream *stream)
 {
     return stream->thread.ended ? stream->thread.end_ns
@@ -62,6 +78,8 @@ void trc_trace_free(struct trc_trace *trace)
     trc_array_free(&trace->recordings);
     trc_array_free(&trace->streams);
     trc_array_free(&trace->chunks);
+    trc_array_free(&trace->attachments);
+    trc_intern_free(&trace->attachment_ids);
     trc_array_free(&trace->findings);
     trc_arena_free(&trace->strings);
     trc_intern_free(&trace->recording_ids);

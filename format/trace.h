@@ -19,6 +19,7 @@ struct trc_recording {
     struct trc_end end;
     TRC_ARRAY(uint32_t) labels; /* numbers in the trace's `names`, by label index */
     size_t label_text_size;
+    size_t attachment_size;
     uint32_t file; /* the first that it was found in */
     uint32_t header_count;
     bool has_header;
@@ -28,6 +29,8 @@ struct trc_recording {
     uint32_t process;  /* the index of the first recording of the same run */
     uint32_t first_stream;
     uint32_t stream_count;
+    uint32_t first_attachment;
+    uint32_t attachment_count;
 };
 
 /* The events of one thread in one recording. */
@@ -54,6 +57,13 @@ struct trc_located_chunk {
     bool damaged;
 };
 
+struct trc_attachment {
+    uint32_t recording;
+    uint32_t part;
+    uint32_t revision;
+    struct trc_text packed; /* an Attachment message */
+};
+
 struct trc_finding {
     const char *message; /* starts with the file's path */
     bool is_damage;      /* otherwise a note, which does not change the exit status */
@@ -63,9 +73,10 @@ struct trc_trace {
     struct trc_intern names; /* of events and keys, from all recordings */
     TRC_ARRAY(struct trc_file) files;
     /* trc_trace_finish() sorts these, so that the order of the files makes no difference. */
-    TRC_ARRAY(struct trc_recording) recordings; /* by start */
-    TRC_ARRAY(struct trc_stream) streams;       /* by recording and thread index */
-    TRC_ARRAY(struct trc_located_chunk) chunks; /* by stream and time */
+    TRC_ARRAY(struct trc_recording) recordings;   /* by start */
+    TRC_ARRAY(struct trc_stream) streams;         /* by recording and thread index */
+    TRC_ARRAY(struct trc_located_chunk) chunks;   /* by stream and time */
+    TRC_ARRAY(struct trc_attachment) attachments; /* by recording and part */
     TRC_ARRAY(struct trc_finding) findings;
     int64_t wall_ns;     /* CLOCK_REALTIME at time 0, which is the trace's start */
     int64_t duration_ns; /* from its start to its end */
@@ -74,6 +85,7 @@ struct trc_trace {
     /* These serve until trc_trace_finish(). */
     struct trc_intern recording_ids;
     struct trc_intern stream_ids;
+    struct trc_intern attachment_ids;
     size_t unnamed_labels;
     uint32_t recovered_file_plus_one; /* holds what was read from live files */
 };
@@ -87,6 +99,9 @@ static inline const char *trc_stream_path(const struct trc_trace *trace,
 {
     return trace->files.items[trace->recordings.items[stream->recording].file].path;
 }
+
+/* The stream of a recording's thread in a finished trace, or TRC_NONE. */
+uint32_t trc_trace_stream_of(const struct trc_trace *trace, uint32_t recording, uint32_t thread);
 
 /* When the spans that a stream leaves open end, on its recording's clock. */
 int64_t trc_stream_end_ns(const struct trc_trace *trace, const struct trc_stream *stream);

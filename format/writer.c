@@ -8,6 +8,7 @@
 
 enum {
     WRITE_SIZE = 256 << 10,
+    ATTACHMENT_FIELD = TRC__RECORD__BODY_ATTACHMENT,
     INDEX_PART_ENTRIES = 1024,
     INDEX_PART_TEXT = 256 << 10,
 };
@@ -93,6 +94,23 @@ static void add_thread_record(struct trc_writer *writer, size_t first)
     free(table.threads);
 }
 
+/* A packed message is the same on the wire as bytes, so it goes in as a field that protobuf-c
+ * passes on. */
+static void add_attachment_records(struct trc_writer *writer, size_t first)
+{
+    for (size_t i = first; i < writer->attachments.count; i++) {
+        struct trc_text packed = writer->attachments.items[i];
+        ProtobufCMessageUnknownField field = {ATTACHMENT_FIELD,
+                                              PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED, packed.size,
+                                              (uint8_t *)packed.bytes};
+        Trc__Record record = TRC__RECORD__INIT;
+        record.recording = writer->header.recording;
+        record.base.n_unknown_fields = 1;
+        record.base.unknown_fields = &field;
+        trc_frame_add(&writer->frames, &record);
+    }
+}
+
 static void add_index_record(struct trc_writer *writer)
 {
     Trc__Index index = TRC__INDEX__INIT;
@@ -111,10 +129,13 @@ static void add_index_record(struct trc_writer *writer)
 static bool append_new_tables(struct trc_writer *writer, struct trc_error *error)
 {
     if (writer->labels_in_tables == writer->labels.count &&
-        writer->threads_in_tables == writer->threads.count)
+        writer->threads_in_tables == writer->threads.count &&
+        writer->attachments_in_tables == writer->attachments.count)
         return true;
     add_label_record(writer, writer->labels_in_tables);
     add_thread_record(writer, writer->threads_in_tables);
+    add_attachment_records(writer, writer->attachments_in_tables);
+    writer->attachments_in_tables = writer->attachments.count;
     writer->labels_in_tables = writer->labels.count;
     writer->threads_in_tables = writer->threads.count;
     return append_frame(writer, error);
@@ -129,6 +150,7 @@ static bool append_index_part(struct trc_writer *writer, const struct trc_end *e
     add_header_records(writer);
     add_label_record(writer, 0);
     add_thread_record(writer, 0);
+    add_attachment_records(writer, 0);
     add_index_record(writer);
     if (end) {
         Trc__End message = trc_end_message(end);
@@ -136,6 +158,7 @@ static bool append_index_part(struct trc_writer *writer, const struct trc_end *e
     }
     writer->labels.count = writer->threads.count = writer->chunks.count = 0;
     writer->labels_in_tables = writer->threads_in_tables = 0;
+    writer->attachments.count = writer->attachments_in_tables = 0;
     trc_arena_reset(&writer->texts);
     writer->previous_index_offset = writer->size;
     if (!append_frame(writer, error))
@@ -180,6 +203,39 @@ bool trc_writer_add_thread(struct trc_writer *writer, const struct trc_thread *t
     return append_index_part_if_due(writer, error);
 }
 
+/* Returns where the attachment's `size` bytes go, after their length; or NULL. */
+static uint8_t *new_attachment(struct trc_writer *writer, size_t size)
+{
+    uint8_t *start = trc_arena_allocate(&writer->texts, TRC_MAX_VARINT_SIZE + size);
+    if (!start)
+        return NULL;
+    uint8_t *body = trc_put_varint(start, size);
+    return trc_array_push(&writer->attachments,
+                          (struct trc_text){(char *)start, (size_t)(body - start) + size})
+               ? body
+               : NULL;
+}
+
+bool trc_writer_add_attachment(struct trc_writer *writer, const Trc__Attachment *attachment,
+                               struct trc_error *error)
+{
+    uint8_t *body = new_attachment(writer, trc__attachment__get_packed_size(attachment));
+    if (!body)
+        return trc_out_of_memory(error);
+    trc__attachment__pack(attachment, body);
+    return append_index_part_if_due(writer, error);
+}
+
+bool trc_writer_add_packed_attachment(struct trc_writer *writer, struct trc_text packed,
+                                      struct trc_error *error)
+{
+    uint8_t *body = new_attachment(writer, packed.size);
+    if (!body)
+        return trc_out_of_memory(error);
+    memcpy(body, packed.bytes, packed.size);
+    return append_index_part_if_due(writer, error);
+}
+
 bool trc_writer_add_chunk(struct trc_writer *writer, const struct trc_chunk *chunk,
                           const void *frame, struct trc_error *error)
 {
@@ -215,6 +271,7 @@ void trc_writer_free(struct trc_writer *writer)
     trc_array_free(&writer->labels);
     trc_array_free(&writer->threads);
     trc_array_free(&writer->chunks);
+    trc_array_free(&writer->attachments);
     trc_arena_free(&writer->texts);
     *writer = (struct trc_writer){.descriptor = writer->descriptor};
 }

@@ -19,9 +19,11 @@ struct trc_writer {
     TRC_ARRAY(struct trc_text) labels;
     TRC_ARRAY(struct trc_thread) threads;
     TRC_ARRAY(struct trc_chunk) chunks;
+    TRC_ARRAY(struct trc_text) attachments; /* packed, each after its length */
     struct trc_arena texts;
     size_t labels_in_tables; /* how many of those have their first copy in the file */
     size_t threads_in_tables;
+    size_t attachments_in_tables;
     uint64_t previous_index_offset;
     uint32_t previous_index_size;
 };
@@ -33,6 +35,11 @@ bool trc_writer_start(struct trc_writer *writer, const struct trc_header *header
 bool trc_writer_add_label(struct trc_writer *writer, struct trc_text text, struct trc_error *error);
 bool trc_writer_add_thread(struct trc_writer *writer, const struct trc_thread *thread,
                            struct trc_error *error);
+
+bool trc_writer_add_attachment(struct trc_writer *writer, const Trc__Attachment *attachment,
+                               struct trc_error *error);
+bool trc_writer_add_packed_attachment(struct trc_writer *writer, struct trc_text packed,
+                                      struct trc_error *error);
 
 /* `frame` has `chunk->size` bytes. */
 bool trc_writer_add_chunk(struct trc_writer *writer, const struct trc_chunk *chunk,

@@ -81,8 +81,15 @@ uint32_t trc_begin_site_(struct trc_site_ *site, const char *name)
 {
     uint32_t id = __atomic_load_n(&site->id, __ATOMIC_ACQUIRE);
     if (unlikely(!id))
-        return trc_record_(site, TRC_SPAN_, name, TRC_UNTIL_NUL_, NULL, 0);
+        return (uint32_t)trc_record_(site, TRC_SPAN_, name, TRC_UNTIL_NUL_, NULL, 0);
     return record_plain(TRC_KIND_SPAN, id, FRAME());
+}
+
+int trc_level_ = 2;
+
+uint32_t trc_skip_(const char *name, size_t name_size)
+{
+    return (void)name, (void)name_size, 0;
 }
 
 void trc_end_scope_(uint32_t generation)
@@ -218,7 +225,7 @@ HOT bool record_known(const struct trc_site_ *site, int kind, const struct trc_a
            !event.shortened && append(&event, generation, frame);
 }
 
-uint32_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t name_size,
+uint64_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t name_size,
                      const struct trc_arg *args, size_t count)
 {
     uint32_t generation = current_generation();

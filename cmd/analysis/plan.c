@@ -123,14 +123,27 @@ bool trc_road_open(struct trc_road *road, const struct trc_request *request,
         if (!is_live_file_of_another(request, *path) &&
             !trc_trace_add_file(trace, *path, request->distrust_index, error))
             return false;
+    if (!trace->recordings.count)
+        return trc_fail(error, "%s: it is so damaged that no recording is left",
+                        trace->files.items[0].path);
     if (!trc_trace_finish(trace, error))
         return false;
-    if (!trc_selection_prepare(&road->selection, road->filter, trace))
+    if (!trc_entities_read(&road->entities, trace) ||
+        !trc_selection_prepare(&road->selection, road->filter, trace))
         return trc_out_of_memory(error);
-    road->from_ns = resolve(trace, road->filter->from, INT64_MIN);
-    road->to_ns = resolve(trace, road->filter->to, INT64_MAX);
+
     unsigned workers = request->jobs ? request->jobs : trc_core_count();
     road->workers = (unsigned)TRC_MIN(workers, TRC_MAX(trace->chunks.count, 1));
+    return trc_road_set_window(road, resolve(trace, road->filter->from, INT64_MIN),
+                               resolve(trace, road->filter->to, INT64_MAX), error);
+}
+
+bool trc_road_set_window(struct trc_road *road, int64_t from_ns, int64_t to_ns,
+                         struct trc_error *error)
+{
+    road->from_ns = from_ns;
+    road->to_ns = to_ns;
+    road->kept_span = road->kept_anything = road->estimated_self = false;
     return make_plan(road, error);
 }
 
@@ -164,6 +177,7 @@ struct trc_losses trc_road_losses(const struct trc_road *road)
         sum.dropped += losses->dropped;
         sum.unmatched_ends += losses->unmatched_ends;
         sum.shortened += losses->shortened;
+        sum.misuses += losses->misuses;
         sum.missing_events += losses->missing_events;
     }
     return sum;
@@ -172,6 +186,7 @@ struct trc_losses trc_road_losses(const struct trc_road *road)
 void trc_road_free(struct trc_road *road)
 {
     trc_trace_free(&road->trace);
+    trc_entities_free(&road->entities);
     trc_selection_free(&road->selection);
     trc_array_free(&road->plan);
     trc_array_free(&road->ranges);

@@ -6,6 +6,7 @@
 #ifndef TRC_CMD_ANALYSIS_ROAD_H
 #define TRC_CMD_ANALYSIS_ROAD_H
 
+#include "cmd/analysis/entities.h"
 #include "cmd/analysis/filter.h"
 #include "cmd/analysis/selection.h"
 #include "cmd/analysis/workers.h"
@@ -28,6 +29,7 @@ struct trc_chunk_range {
 struct trc_road {
     struct trc_trace trace;
     const struct trc_filter *filter;
+    struct trc_entities entities;
     struct trc_selection selection;
     int64_t from_ns; /* the window is [from_ns, to_ns); INT64_MIN and INT64_MAX where it is open */
     int64_t to_ns;
@@ -54,6 +56,11 @@ struct trc_sink {
                  struct trc_error *error);
     bool wants_all_metadata; /* without it, only counters have values, */
     const char *wants_key;   /* and this key, if not NULL */
+    bool wants_meters;       /* and the keys that start with TRC_METER_PREFIX */
+    /* Otherwise a value that is an entity arrives as its name, or as a number if it has none. */
+    bool keeps_entities;
+    bool takes_summaries; /* by itself, from the trace's attachments; other sinks refuse such a
+                             trace */
     /* Number the jobs by trc_road_job_start_ns() instead, across all streams. */
     bool in_time_order;
     /* The sink only uses spans in the block where they end. That saves finding out early whether
@@ -68,6 +75,10 @@ struct trc_sink {
 bool trc_road_open(struct trc_road *road, const struct trc_request *request,
                    struct trc_error *error);
 
+/* Gives an open road another window, and plans it anew. */
+bool trc_road_set_window(struct trc_road *road, int64_t from_ns, int64_t to_ns,
+                         struct trc_error *error);
+
 /* Sends every planned chunk to the sink. Spans that are still open end as partial. */
 bool trc_road_run(struct trc_road *road, const struct trc_sink *sink, struct trc_error *error);
 
@@ -78,7 +89,8 @@ int64_t trc_road_job_start_ns(const struct trc_road *road, size_t number);
 int64_t trc_road_start_ns(const struct trc_road *road);
 int64_t trc_road_end_ns(const struct trc_road *road);
 
-/* Whether --thread and --process keep a recording, or a stream. */
+/* Whether --thread and --process keep a recording, or a stream. One that `holds_activities` is kept
+ * with its recording, and each activity in it with its owner. */
 bool trc_road_keeps_recording(const struct trc_road *road, uint32_t recording);
 bool trc_road_keeps_stream(const struct trc_road *road, uint32_t stream);
 

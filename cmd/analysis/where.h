@@ -2,8 +2,8 @@
 #ifndef TRC_CMD_ANALYSIS_WHERE_H
 #define TRC_CMD_ANALYSIS_WHERE_H
 
-#include "cmd/analysis/glob.h"
 #include "format/error.h"
+#include "format/glob.h"
 #include "format/model.h"
 
 /* How a value stands to a condition's operand. */

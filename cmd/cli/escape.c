@@ -1,7 +1,7 @@
 #include "cmd/cli/escape.h"
 
 #include "cmd/cli/numbers.h"
-#include "cmd/cli/utf8.h"
+#include "format/utf8.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "cmd/cli/escape.h"
 #include "cmd/cli/numbers.h"
-#include "cmd/cli/utf8.h"
+#include "format/utf8.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -13,6 +13,7 @@ enum {
     TRC_SPAN_,
     TRC_INSTANT_,
     TRC_COUNTER_,
+    TRC_ACTIVITY_,
     TRC_ANNOTATE_
 };
 
@@ -21,8 +22,13 @@ enum {
     TRC_UNSIGNED_,
     TRC_DOUBLE_,
     TRC_BOOL_,
-    TRC_STRING_
+    TRC_STRING_,
+    TRC_ENTITY_
 };
+
+#ifndef TRC_MAX_LEVEL
+#define TRC_MAX_LEVEL INT32_MAX
+#endif
 
 #define TRC_UNTIL_NUL_ SIZE_MAX
 
@@ -52,9 +58,12 @@ struct trc_site_ {
 #define TRC_IS_ON_() 0
 #define trc_begin_site_(site, name) ((void)(site), 0U)
 #define trc_record_(site, kind, name, name_size, args, count) ((void)(site), (void)(args), 0U)
+#define trc_skip_(name, name_size) 0U
 #define trc_end_scope_(generation) ((void)0)
+#define TRC_KEEPS_(level) 0
 #else
 #define TRC_IS_ON_() (__atomic_load_n(&trc_generation_, __ATOMIC_RELAXED) != 0)
+#define TRC_KEEPS_(level) ((level) <= __atomic_load_n(&trc_level_, __ATOMIC_RELAXED))
 
 #ifdef __cplusplus
 extern "C" {
@@ -63,10 +72,15 @@ extern "C" {
 /* The number of the recording under way, or 0. A scope keeps the number that its begin returned,
  * so that it never ends a span of a later recording. */
 extern __attribute__((visibility("default"))) uint32_t trc_generation_;
+/* The highest level that is kept; 0 during a pause. */
+extern __attribute__((visibility("default"))) int trc_level_;
 
 TRC_API uint32_t trc_begin_site_(struct trc_site_ *site, const char *name);
-TRC_API uint32_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t name_size,
+/* Returns the generation, or for an activity its handle. */
+TRC_API uint64_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t name_size,
                              const struct trc_arg *args, size_t count);
+/* Notes a span that is not recorded, so that its end and annotations go to no other. */
+TRC_API uint32_t trc_skip_(const char *name, size_t name_size);
 TRC_API void trc_end_scope_(uint32_t generation);
 
 #ifdef __cplusplus
@@ -80,9 +94,32 @@ TRC_INLINE_ void trc_close_scope_(const uint32_t *generation)
         trc_end_scope_(*generation);
 }
 
-#define TRC_SCOPE_(begin, unique) TRC_SCOPE_NUMBERED_(begin, unique)
-#define TRC_SCOPE_NUMBERED_(begin, unique)                                                         \
-    __attribute__((cleanup(trc_close_scope_), unused)) const uint32_t trc_scope_##unique = begin
+#define TRC_SCOPE_(level, begin) TRC_SCOPE_NUMBERED_(level, begin, __COUNTER__)
+#define TRC_SCOPE_NUMBERED_(level, begin, unique) TRC_SCOPE_NAMED_(level, begin, unique)
+#define TRC_SCOPE_NAMED_(level, begin, unique)                                                     \
+    __attribute__((cleanup(trc_close_scope_), unused)) const uint32_t trc_scope_##unique =         \
+        (level) > TRC_MAX_LEVEL || !TRC_IS_ON_() ? 0                                               \
+        : TRC_KEEPS_(level)                      ? trc_low_half_(begin)                            \
+                                                 : trc_skip_("", 0)
+
+#define TRC_BEGIN_(level, name, ...)                                                               \
+    ((void)(!TRC_IS_ON_() ? 0                                                                      \
+            : (level) <= TRC_MAX_LEVEL && TRC_KEEPS_(level)                                        \
+                ? TRC_EVENT_(TRC_SPAN_, name, __VA_ARGS__)                                         \
+                : trc_skip_named_(TRC_NAME_(name))))
+
+#define TRC_MARK_(level, kind, ...)                                                                \
+    ((void)(TRC_LEVEL_IS_ON(level) ? TRC_EVENT_(kind, __VA_ARGS__, TRC_LAST_ARG_) : 0))
+
+TRC_INLINE_ uint32_t trc_low_half_(uint64_t generation)
+{
+    return generation & UINT32_MAX;
+}
+
+TRC_INLINE_ uint64_t trc_skip_named_(struct trc_arg name)
+{
+    return (void)name, trc_skip_(name.text, name.bits);
+}
 
 /* A constant expression has the compiler decide before inlining, which could otherwise make one
  * site see two names. */
@@ -96,9 +133,7 @@ TRC_INLINE_ void trc_close_scope_(const uint32_t *generation)
 #define TRC_RECORD_(kind, is_literal, name, ...)                                                   \
     __extension__({                                                                                \
         static struct trc_site_ trc_place_;                                                        \
-        TRC_IS_ON_()                                                                               \
-        ? trc_dispatch_(&trc_place_, is_literal, kind, TRC_NAME_(name), TRC_ARGS_(__VA_ARGS__))    \
-        : 0;                                                                                       \
+        trc_dispatch_(&trc_place_, is_literal, kind, TRC_NAME_(name), TRC_ARGS_(__VA_ARGS__));     \
     })
 
 TRC_INLINE_ struct trc_arg trc_value_(uint32_t type, uint64_t bits, const char *text)
@@ -129,7 +164,7 @@ TRC_INLINE_ struct trc_arg trc_string_(const char *text)
     return trc_value_(TRC_STRING_, TRC_UNTIL_NUL_, text);
 }
 
-TRC_INLINE_ uint32_t trc_dispatch_(struct trc_site_ *site, int is_literal, int kind,
+TRC_INLINE_ uint64_t trc_dispatch_(struct trc_site_ *site, int is_literal, int kind,
                                    struct trc_arg name, const struct trc_arg *args, size_t count)
 {
     if (is_literal && kind == TRC_SPAN_ && count == 1 && name.bits == TRC_UNTIL_NUL_)
@@ -173,7 +208,7 @@ template <typename Name> TRC_INLINE_ trc_arg trc_name_of_(const Name &name)
         return trc_value_of_(std::string_view(name));
 }
 
-TRC_INLINE_ uint32_t trc_dispatch_(trc_site_ *site, int is_literal, int kind, trc_arg name,
+TRC_INLINE_ uint64_t trc_dispatch_(trc_site_ *site, int is_literal, int kind, trc_arg name,
                                    std::initializer_list<trc_arg> args)
 {
     return trc_dispatch_(site, is_literal, kind, name, args.begin(), args.size());

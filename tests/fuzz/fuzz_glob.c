@@ -1,5 +1,5 @@
 /* A pattern, a newline, and any bytes to match. */
-#include "cmd/analysis/glob.h"
+#include "format/glob.h"
 #include "tests/fuzz/harness.h"
 
 #include <fnmatch.h>

@@ -1,6 +1,6 @@
-#include "cmd/analysis/glob.h"
+#include "format/glob.h"
 
-#include "cmd/cli/utf8.h"
+#include "format/utf8.h"
 
 #include <ctype.h>
 

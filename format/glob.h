@@ -1,7 +1,7 @@
 /* Shell-style patterns: `*`, `?`, `[a-z]`, `[!a-z]`, `[[:digit:]]` and backslash. Unlike fnmatch(),
  * they take text with NUL or invalid UTF-8, where each stray byte is one character. */
-#ifndef TRC_CMD_ANALYSIS_GLOB_H
-#define TRC_CMD_ANALYSIS_GLOB_H
+#ifndef TRC_FORMAT_GLOB_H
+#define TRC_FORMAT_GLOB_H
 
 #include "format/text.h"
 

@@ -1,6 +1,6 @@
 /* Characters in text that need not be UTF-8. */
-#ifndef TRC_CMD_CLI_UTF8_H
-#define TRC_CMD_CLI_UTF8_H
+#ifndef TRC_FORMAT_UTF8_H
+#define TRC_FORMAT_UTF8_H
 
 #include <stddef.h>
 #include <stdint.h>
