@@ -7,7 +7,7 @@ import subprocess
 from schema import proto
 from traces import Event, Recording, Thread, Unsigned, to_text
 
-KINDS = ["begin", "instant", "counter", "annotate", "partial end"]
+KINDS = ["begin", "instant", "counter", "activity", "annotate", "partial end"]
 
 
 def read_varint(stream):
