@@ -92,7 +92,7 @@ bool trc_catalog_extend_labels(struct trc_trace *trace, struct trc_recording *re
     if (count <= recording->labels.count)
         return true;
     trace->unnamed_labels += count - recording->labels.count;
-    if (count > TRC_MAX_LABELS || trace->unnamed_labels > (size_t)4 * TRC_MAX_LABELS)
+    if (count > TRC_MAX_LABELS || trace->unnamed_labels > (size_t)2 * TRC_MAX_LABELS)
         return trc_fail(error, "it is past the limit of 1,048,576 labels");
     if (!trc_array_reserve(&recording->labels, count))
         return trc_out_of_memory(error);

@@ -138,6 +138,11 @@ static bool place_on_timeline(struct trc_trace *trace, struct trc_error *error)
         if (offset > TRC_MAX_TIME_NS || start != (int64_t)start)
             return trc_fail(error, "%s: it is past the limit of 73 years from the trace's start",
                             trace->files.items[recording->file].path);
+        /* A slice states the wall clock of its own origin and start. */
+        __int128 origin = start + offset, end = origin + recording->end.end_ns;
+        if (origin != (int64_t)origin || end != (int64_t)end)
+            return trc_fail(error, "%s: its wall clock is past the limit of 2^63 ns",
+                            trace->files.items[recording->file].path);
         recording->offset_ns = (int64_t)offset;
         trace->duration_ns =
             TRC_MAX(trace->duration_ns, recording->offset_ns + recording->end.end_ns);
