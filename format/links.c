@@ -101,6 +101,13 @@ static void gap_reader_free(struct gap_reader *reader)
     trc_block_free(&reader->block);
 }
 
+static bool goes_back_in_time(const struct trc_trace *trace,
+                              const struct trc_located_chunk *located, struct trc_error *error)
+{
+    return trc_fail(error, "%s: the chunk at byte %" PRIu64 " goes back in time",
+                    trace->files.items[located->file].path, located->chunk.offset);
+}
+
 /* After a gap, the spans that go on are those that had begun before it. */
 static bool count_inherited(struct gap_reader *reader, const struct trc_trace *trace,
                             struct trc_located_chunk *located, struct trc_error *error)
@@ -109,7 +116,7 @@ static bool count_inherited(struct gap_reader *reader, const struct trc_trace *t
     uint32_t most = TRC_MIN(before->open_after, located->chunk.open_before);
     bool is_adjacent = end_event(located - 1) == located->chunk.first_event;
     located->inherited = is_adjacent ? most : 0;
-    if (is_adjacent || !most)
+    if (located->inherited == located->chunk.open_before)
         return true;
     enum trc_read_status status = trc_fetch_frame(&reader->fetcher, trace, located, error);
     if (status != TRC_READ_OK)
@@ -123,7 +130,9 @@ static bool count_inherited(struct gap_reader *reader, const struct trc_trace *t
     while (located->inherited < most &&
            reader->block.spans.items[located->inherited].begin_ns <= before->end_ns)
         located->inherited++;
-    return true;
+    return located->inherited == located->chunk.open_before ||
+           reader->block.spans.items[located->inherited].begin_ns >= before->end_ns ||
+           goes_back_in_time(trace, located, error);
 }
 
 static bool join_neighbours(struct trc_trace *trace, struct trc_error *error)
@@ -134,8 +143,7 @@ static bool join_neighbours(struct trc_trace *trace, struct trc_error *error)
         if (located == trace->chunks.items || located[-1].stream != located->stream)
             continue;
         if (located->chunk.start_ns < located[-1].chunk.end_ns)
-            return trc_fail(error, "%s: the chunk at byte %" PRIu64 " goes back in time",
-                            trace->files.items[located->file].path, located->chunk.offset);
+            return goes_back_in_time(trace, located, error);
         if (!count_inherited(&reader, trace, located, error))
             return false;
         located[-1].survivors = located->inherited;
