@@ -4,6 +4,19 @@
 
 #define CONFIG "trc.yaml"
 
+int __real_regcomp(regex_t *regex, const char *pattern, int flags);
+
+/* glibc's regcomp() and regexec() overflow the stack or take gigabytes on back-references and on
+ * repeats of repeats. They are not what is tested here, so the linker sends calls through this. */
+int __wrap_regcomp(regex_t *regex, const char *pattern, int flags)
+{
+    size_t repeats = 0;
+    for (const char *at = pattern; *at; at++)
+        repeats += strchr("+*?", *at) != NULL;
+    bool is_tame = strlen(pattern) <= 32 && repeats <= 2 && !strpbrk(pattern, "{\\");
+    return is_tame ? __real_regcomp(regex, pattern, flags) : REG_ESIZE;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     TRC_AUTO(trc_filter_free) struct trc_filter filter = {0};

@@ -21,8 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct trc_glob glob = trc_glob_of(pattern);
     bool matches = trc_glob_matches(&glob, text);
     if (is_plain(glob.pattern) && is_plain(text)) {
-        TRC_AUTO(fuzz_free_string) char *string = strndup(text.bytes, text.size);
+        char *string = strndup(text.bytes, text.size);
         REQUIRE(matches == (fnmatch(pattern, string, 0) == 0));
+        free(string);
     }
     glob.shape = TRC_GLOB_GENERAL;
     REQUIRE(matches == trc_glob_matches(&glob, text));

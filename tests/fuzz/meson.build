@@ -13,7 +13,8 @@ fuzz_dependency = declare_dependency(link_with: fuzz_harness,
 foreach name : ['catalog', 'chunks', 'config', 'environment', 'glob', 'live', 'scan', 'units',
                 'where']
   fuzzers += executable('fuzz_' + name, 'fuzz_' + name + '.c',
-    link_args: '-fsanitize=fuzzer', dependencies: fuzz_dependency, build_by_default: false)
+    link_args: ['-fsanitize=fuzzer'] + (name == 'config' ? ['-Wl,--wrap=regcomp'] : []),
+    dependencies: fuzz_dependency, build_by_default: false)
 endforeach
 
 fuzzers += executable('seeds', 'seeds.c', dependencies: fuzz_dependency, build_by_default: false)

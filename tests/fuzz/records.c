@@ -5,7 +5,8 @@
 #include "tests/fuzz/harness.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+    __attribute__((nonnull));
 
 static void *allocate(void *arena, size_t size)
 {
@@ -133,15 +134,15 @@ static void mutate_message(struct mutation *mutation, ProtobufCMessage *message)
 /* Packs as many as fit. */
 static size_t pack(Trc__Record *const *records, size_t count, uint8_t *data, size_t max_size)
 {
-    uint8_t *at = data;
+    size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         size_t size = trc__record__get_packed_size(records[i]);
-        if ((size_t)(at - data) + TRC_MAX_VARINT_SIZE + size > max_size)
+        if (used + TRC_MAX_VARINT_SIZE + size > max_size)
             break;
-        at = trc_put_varint(at, size);
-        at += trc__record__pack(records[i], at);
+        uint8_t *at = trc_put_varint(&data[used], size);
+        used = (size_t)(at - data) + trc__record__pack(records[i], at);
     }
-    return (size_t)(at - data);
+    return used;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
