@@ -4,12 +4,13 @@ import dataclasses
 import struct
 
 from schema import proto
-from traces import Unsigned, to_bytes
+from traces import EntityValue, Unsigned, to_bytes
 
 KINDS = {"begin": proto.KIND_BEGIN, "instant": proto.KIND_INSTANT, "counter": proto.KIND_COUNTER,
-         "annotate": proto.KIND_ANNOTATE, "partial end": proto.KIND_PARTIAL_END}
+         "annotate": proto.KIND_ANNOTATE, "partial end": proto.KIND_PARTIAL_END,
+         "activity": proto.KIND_ACTIVITY}
 TYPES = {int: proto.TYPE_SIGNED, Unsigned: proto.TYPE_UNSIGNED, float: proto.TYPE_DOUBLE,
-         bool: proto.TYPE_BOOL, str: proto.TYPE_STRING}
+         bool: proto.TYPE_BOOL, str: proto.TYPE_STRING, EntityValue: proto.TYPE_ENTITY}
 OUTER_CONTEXT = 255
 CONTEXT_ENTRIES = 254
 
@@ -25,6 +26,14 @@ def varint(number):
 def zigzag(difference):
     signed = (difference + 2**63) % 2**64 - 2**63
     return 2 * signed if signed >= 0 else -2 * signed - 1
+
+
+def values_of(event):
+    """The keys and values of an event's columns."""
+    if event.kind != "activity":
+        return event.args.items()
+    return [("activity's duration", event.time - event.begin_ns),
+            ("activity's owner", Unsigned(2 * event.owner + event.partial)), *event.args.items()]
 
 
 @dataclasses.dataclass
@@ -101,7 +110,7 @@ class BatchEncoder:
 
     def add_shape(self, event):
         label = 0 if event.name is None else self.label_of(event.name)
-        columns = tuple(self.add_value(key, value) for key, value in event.args.items())
+        columns = tuple(self.add_value(key, value) for key, value in values_of(event))
         shape = self.shapes.setdefault((KINDS[event.kind], label, columns), len(self.shapes))
         context = self.contexts[self.stack[-1].context if self.stack else OUTER_CONTEXT]
         if shape in context:
@@ -120,7 +129,7 @@ class BatchEncoder:
         return column.index
 
     def act(self, event, shape):
-        self.chunk.spans += event.kind == "begin"
+        self.chunk.spans += event.kind in ("begin", "activity")
         self.chunk.instants += event.kind == "instant"
         self.chunk.counters += event.kind == "counter"
         if event.kind == "begin":
@@ -128,6 +137,9 @@ class BatchEncoder:
                 OpenSpan(self.label_of(event.name), self.time, dict(event.args), shape % 256))
         elif event.kind == "partial end":
             self.close_span()
+        elif event.kind == "activity":
+            self.chunk.reach_back_ns = max(self.chunk.reach_back_ns,
+                                           self.chunk.start_ns - event.begin_ns)
 
     def close_span(self):
         self.stack.pop()

@@ -128,7 +128,7 @@ def stats_from_csv(data):
 def assert_same_rows(printed, expected):
     assert set(printed) == set(expected)
     for key, row in expected.items():
-        assert (key, printed[key]) == (key, row)
+        assert (key, {figure: printed[key].get(figure) for figure in row}) == (key, row)
 
 
 def assert_stats_match(stats, recordings, config=None, by="", tree=False):
@@ -142,9 +142,11 @@ def dump_line(item, event, time):
             "depth": item.depth}
     if event == "counter":
         line["value"] = item.args["value"]
-    elif event == "end" and item.partial:
+    if event == "activity":
+        line["begin_ns"] = item.begin
+    if event in ("end", "activity") and item.partial:
         line["partial"] = True
-    elif event != "end" and item.args:
+    if event not in ("end", "counter") and item.args:
         line["args"] = [(shown(key), shown(value)) for key, value in item.args.items()]
     return line
 
@@ -163,14 +165,22 @@ def expected_dump(items):
     return threads
 
 
+def in_any_order(lines):
+    return sorted(repr(sorted(line.items())) for line in lines)
+
+
 def assert_dump_matches(lines, recordings, config=None):
     times = [line["time_ns"] for line in lines]
     assert times == sorted(times)
-    threads = collections.defaultdict(list)
+    threads, activities = collections.defaultdict(list), []
     for line in map(dict, lines):
         args = [(key, shown(value)) for key, value in line.pop("args", {}).items()]
-        threads[line["pid"], line["tid"]].append({**line, "args": args} if args else line)
-    expected = expected_dump(model.select(recordings, config or {}))
+        own = activities if line["event"] == "activity" else threads[line["pid"], line["tid"]]
+        own.append({**line, "args": args} if args else line)
+    items = model.select(recordings, config or {})
+    assert in_any_order(activities) == in_any_order(
+        dump_line(item, "activity", item.end) for item in items if item.is_activity)
+    expected = expected_dump([item for item in items if not item.is_activity])
     assert set(threads) == set(expected)
     for thread, own_lines in expected.items():
         assert threads[thread] == own_lines

@@ -1,13 +1,17 @@
 """Seeded random traces, filters and layouts. Each function takes a random.Random."""
+import itertools
 import json
 
 import model
-from traces import Recording, Thread, Unsigned, annotate, begin, counter, end, instant
+from traces import (Entity, EntityValue, Link, Recording, Thread, Unsigned, activity, annotate,
+                    begin, counter, end, flow_in, flow_out, frame_mark, instant)
 
 SPAN_NAMES = ["main", "net.read", "net.poll", "db.query", "db.commit", "step#1", "step#22", "step"]
 ODD_NAMES = ["", 'say "hi", twice', "back\\slash", "line\nbreak\t\x1b[31m", "größe 測定 🙂",
              "bad \udcff byte", "long " * 70]
 THREAD_NAMES = ["main", "worker 1", "worker 2", "io \"ü\""]
+ENTITY_NAMES = ["conv1", "conv2", "pool", "dense \"ü\""]
+LINK_KINDS = ["owns", "executes after", "consumes data of", "is labelled"]
 VALUES = {
     "offset": [0, 1, -1, 7, -300, 2**63 - 1, -2**63],
     "bytes": [Unsigned(number) for number in (0, 512, 4096, 4097, 2**63, 2**64 - 1)],
@@ -23,7 +27,8 @@ LISTS = {
     "processes": ["server", "cl*", "1000", "2000"],
     "under": ["main", "net.*", "db.query", "step"],
     "where": ["bytes >= 4096", "bytes < 4097", "path ~ *.png", "path == a.png", "offset != 7",
-              "offset <= -1", "ratio > 0.25", "cached == true", "bytes > 9223372036854775807"],
+              "offset <= -1", "ratio > 0.25", "cached == true", "bytes > 9223372036854775807",
+              "layer == conv1", "layer ~ conv*"],
 }
 FLAGS = {"threads": "--thread", "processes": "--process"}
 DURATIONS = ("min_duration", "from", "to")
@@ -92,6 +97,53 @@ def random_trace(random, steps=120):
     return [random_recording(random, number, steps) for number in range(random.randint(1, 3))]
 
 
+def add_activities(random, recording):
+    """Up to two streams. Their activities overlap, and some begin before time 0."""
+    owners, last_ns = len(recording.threads), recording.last_ns()
+    for ender in random.choices(recording.threads, k=random.randrange(3)):
+        ends = sorted(random.randint(0, last_ns) for _ in range(random.choice([1, 5, 30])))
+        events = [activity(random.choice(["request", "net.read", "main", "step#1"]),
+                           end_ns - random.choice([random_delta(random), random.randrange(10**6)]),
+                           end_ns, random.randrange(owners), random_args(random),
+                           partial=random.random() < 0.1) for end_ns in ends]
+        recording.threads.append(Thread(events, ender.tid, "", holds_activities=True))
+
+
+def add_entities(random, recording):
+    """Every recording uses the same GUIDs, for names of its own."""
+    guids = range(len(ENTITY_NAMES))
+    recording.entities = [Entity(guid, random.choice(ENTITY_NAMES), "layer") for guid in guids]
+    recording.links = [Link(guid, kind, random.choice(guids))
+                       for guid, kind in zip(guids, LINK_KINDS)] + [Link(0, "is labelled", "fast")]
+    for thread in recording.threads:
+        for event in thread.events:
+            if event.kind not in ("end", "counter") and random.random() < 0.3:
+                event.args["layer"] = EntityValue(random.choice(guids))
+
+
+def add_marks(random, recording):
+    """Flow marks inside the spans of any thread, and frame marks on the first."""
+    frames = itertools.count(1)
+    for thread in recording.threads:
+        events = []
+        for event in thread.events:
+            events.append(event)
+            if event.kind == "begin" and random.random() < 0.1:
+                events.append(random.choice([flow_out, flow_in])(event.time, random.randrange(9)))
+            if thread is recording.threads[0] and event.time and random.random() < 0.05:
+                events.append(frame_mark(event.time, next(frames)))
+        thread.events = events
+
+
+def random_full_trace(random):
+    """A random trace that has activities, entities, frames and flows too."""
+    recordings = random_trace(random)
+    for recording in recordings:
+        for add in (add_activities, add_entities, add_marks):
+            add(random, recording)
+    return recordings
+
+
 def random_layout(random):
     return {"chunk_events": random.choice([1, 2, 3, 7, 20, 64, 60000]),
             "index_chunks": random.choice([None, None, 1, 5])}
@@ -134,7 +186,7 @@ def random_filter(random, recordings):
     if random.random() < 0.3:
         config["rename"] = [{"match": "^step#[0-9]+$", "to": random.choice(["step", "db.step"])}]
     if random.random() < 0.3:
-        config["redact"] = random.sample(["path", "b*", "mixed"], 2)
+        config["redact"] = random.sample(["path", "b*", "mixed", "layer"], 2)
     return config
 
 

@@ -8,7 +8,7 @@ import math
 import operator
 import re
 
-from traces import Recording, Thread
+from traces import FLOW_IN, FLOW_OUT, FRAME, EntityValue, Recording, Thread
 
 COMPARISONS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le,
                ">": operator.gt, ">=": operator.ge, "~": fnmatch.fnmatchcase}
@@ -28,6 +28,7 @@ class Item:
     end: int
     partial: bool = False
     self_ns: int = 0
+    is_activity: bool = False  # a span of the thread that began it, outside that one's nesting
 
 
 def origins(recordings):
@@ -89,6 +90,19 @@ def thread_items(recording, thread, shift, start, stop):
     return items
 
 
+def activity_items(recording, stream, shift, start, stop):
+    return [Item("span", event.name, dict(event.args), recording, recording.threads[event.owner],
+                 [], 0, event.begin_ns + shift, event.time + shift, event.partial,
+                 max(0, min(event.time + shift, stop) - max(event.begin_ns + shift, start)), True)
+            for event in stream.events]
+
+
+def with_entity_names(args, recording):
+    names = {entity.guid: entity.name for entity in recording.entities}
+    return {key: names[value] if isinstance(value, EntityValue) else value
+            for key, value in args.items()}
+
+
 def clip(item, start, stop):
     """Cuts the item to the window, and tells whether it is in it."""
     if item.begin == item.end:
@@ -135,18 +149,33 @@ def renamed(name, rules):
     return next((rule["to"] for rule in rules if re.search(rule["match"], name)), name)
 
 
+def selected(items, keys):
+    """Of the items in the window, the set that the selection keeps."""
+    passing = {item for item in items
+               if all(SELECTORS[key](item, keys[key]) for key in keys if key in SELECTORS)}
+
+    def is_kept(item):
+        if item.kind == "instant" and item.name in (FLOW_OUT, FLOW_IN) and item.ancestors:
+            return item.ancestors[-1] in passing
+        return item in passing or (item.kind, item.name) == ("instant", FRAME)
+
+    return set(filter(is_kept, items))
+
+
 def select(recordings, config):
     """The items that the filter keeps, each with only those of its ancestors that it keeps."""
     start, stop = window(recordings, config)
+    if "from" not in config.get("filter", {}):
+        start = -math.inf  # an activity can begin before the trace does
     items = [item for recording, shift in placed(recordings) for thread in recording.threads
-             for item in thread_items(recording, thread, shift, start, stop)]
+             for item in (activity_items if thread.holds_activities else thread_items)(
+                 recording, thread, shift, start, stop)]
     for item in items:
+        item.args = with_entity_names(item.args, item.recording)
         item.name = renamed(item.name, config.get("rename", []))
     items = [item for item in items if clip(item, start, stop)]
-    for key, setting in config.get("filter", {}).items():
-        if key in SELECTORS:
-            items = [item for item in items if SELECTORS[key](item, setting)]
-    kept = set(items)
+    kept = selected(items, config.get("filter", {}))
+    items = [item for item in items if item in kept]
     for item in items:
         item.ancestors = [span for span in item.ancestors if span in kept]
         item.args = {key: value for key, value in item.args.items()

@@ -5,7 +5,7 @@ import struct
 import subprocess
 
 from schema import proto
-from traces import Event, Recording, Thread, Unsigned, to_text
+from traces import Entity, EntityValue, Event, Link, Recording, Thread, Unsigned, activity, to_text
 
 KINDS = ["begin", "instant", "counter", "activity", "annotate", "partial end"]
 
@@ -36,7 +36,7 @@ def number_of(value_type, bits):
         return struct.unpack("<d", bits.to_bytes(8, "little"))[0]
     if value_type == proto.TYPE_SIGNED:
         return (bits + 2**63) % 2**64 - 2**63
-    return bool(bits) if value_type == proto.TYPE_BOOL else Unsigned(bits)
+    return {proto.TYPE_BOOL: bool, proto.TYPE_ENTITY: EntityValue}.get(value_type, Unsigned)(bits)
 
 
 def column_values(column):
@@ -66,7 +66,13 @@ def shapes_of(batch, labels):
             in zip(batch.shape_kinds, batch.shape_labels, batch.shape_column_counts)]
 
 
-def decode_batch(batch, labels, stack):
+def decode_activity(time, name, columns, places):
+    duration, (owner, partial) = next(columns[0][1]), divmod(next(columns[1][1]), 2)
+    args = {key: next(values) for key, values in columns[2:]}
+    return activity(name, time - duration, time, places[owner], args, bool(partial))
+
+
+def decode_batch(batch, labels, stack, places):
     """Yields events. `stack` holds each open span's metadata, which annotations are folded into."""
     assert len(stack) == len(batch.open_labels)
     for value in batch.open_values:
@@ -86,6 +92,11 @@ def decode_batch(batch, labels, stack):
             if symbol == 1 and len(context) < 254:
                 context.append(shape)
             kind, name, columns = shapes[shape]
+        if kind == "activity":
+            event = decode_activity(time, name, columns, places)
+            assert event.begin_ns >= batch.chunk.start_ns - batch.chunk.reach_back_ns
+            yield event
+            continue
         args = {"value" if kind == "counter" else key: next(values) for key, values in columns}
         if kind == "annotate":
             stack[-1].update(args)
@@ -99,13 +110,27 @@ def decode_batch(batch, labels, stack):
         yield Event(kind, time, name, args, hidden_ns)
 
 
-def decode_thread(entry, batches, labels):
+def decode_thread(entry, batches, labels, places):
+    """`places` gives the place in Recording.threads of each thread's index."""
     own = sorted((batch for batch in batches if batch.chunk.thread == entry.index),
                  key=lambda batch: batch.chunk.first_event)
     stack = []
-    events = [event for batch in own for event in decode_batch(batch, labels, stack)]
+    events = [event for batch in own for event in decode_batch(batch, labels, stack, places)]
     return Thread(events, entry.tid, to_text(entry.name), entry.end_ns if entry.ended else None,
-                  entry.dropped, entry.unmatched_ends, entry.shortened)
+                  entry.dropped, entry.unmatched_ends, entry.shortened, entry.misuses,
+                  entry.holds_activities, entry.pthread)
+
+
+def attached(attachments, field):
+    """The bodies of one kind, each in its highest revision."""
+    newest = {each.part: each for each in sorted(attachments, key=lambda each: each.revision)}
+    return [getattr(newest[part], field) for part in sorted(newest) if newest[part].HasField(field)]
+
+
+def decode_link(link, labels):
+    kind = proto.LinkKind.Name(link.kind).removeprefix("LINK_").lower().replace("_", " ")
+    return Link(link.from_guid, kind,
+                labels[link.label_plus_one - 1] if link.label_plus_one else link.to_guid)
 
 
 def decode_recording(identity, bodies):
@@ -114,13 +139,18 @@ def decode_recording(identity, bodies):
     entries = [entry for table in bodies["threads"] for entry in table.threads]
     newest = {entry.index: entry for entry in sorted(entries, key=lambda entry: entry.revision)}
     header, process, end = bodies["header"][0], bodies["process"][-1], bodies["end"][-1]
+    places = {index: place for place, index in enumerate(sorted(newest))}
     return Recording(
-        [decode_thread(newest[index], bodies["batch"], labels) for index in sorted(newest)],
+        [decode_thread(newest[index], bodies["batch"], labels, places) for index in places],
         id=identity, pid=process.pid, name=to_text(process.name), host=to_text(process.host),
         rank=process.rank_plus_one - 1 if process.rank_plus_one else None,
         boot_id=header.boot_id, monotonic_ns=header.monotonic_ns, wall_ns=header.wall_ns,
         start_ns=header.start_ns, end_ns=end.end_ns, run=header.run,
-        ending=proto.Ending.Name(end.ending).split("_")[1].lower())
+        ending=proto.Ending.Name(end.ending).split("_")[1].lower(), is_summary=header.is_summary,
+        span_cost_ps=header.span_cost_ps, unavailable_meters=to_text(header.unavailable_meters),
+        entities=[Entity(entity.guid, labels[entity.name], labels[entity.type])
+                  for entity in attached(bodies["attachment"], "entity")],
+        links=[decode_link(link, labels) for link in attached(bodies["attachment"], "link")])
 
 
 def read(path):

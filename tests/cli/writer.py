@@ -31,7 +31,9 @@ def header_of(recording):
     return proto.Header(
         magic="trc", major_version=recording.major_version, run=recording.run or recording.id,
         boot_id=recording.boot_id, monotonic_ns=recording.monotonic_ns,
-        wall_ns=recording.wall_ns, start_ns=recording.start_ns)
+        wall_ns=recording.wall_ns, start_ns=recording.start_ns, is_summary=recording.is_summary,
+        span_cost_ps=recording.span_cost_ps,
+        unavailable_meters=to_bytes(recording.unavailable_meters))
 
 
 def process_of(recording):
@@ -45,11 +47,27 @@ def thread_entry(index, thread):
         index=index, tid=thread.tid, name=to_bytes(thread.name),
         start_ns=thread.events[0].time if thread.events else 0,
         ended=thread.end_ns is not None, end_ns=thread.end_ns or 0, dropped=thread.dropped,
-        unmatched_ends=thread.unmatched_ends, shortened=thread.shortened)
+        unmatched_ends=thread.unmatched_ends, shortened=thread.shortened, misuses=thread.misuses,
+        holds_activities=thread.holds_activities, pthread=thread.pthread)
 
 
 def label_entry(text):
     return proto.Label(guid=xxhash.xxh3_64_intdigest(to_bytes(text)) | 2**63, text=to_bytes(text))
+
+
+def link_entry(link, label_of):
+    kind = proto.LinkKind.Value("LINK_" + link.kind.upper().replace(" ", "_"))
+    if isinstance(link.target, str):
+        return proto.Link(from_guid=link.source, kind=kind,
+                          label_plus_one=label_of(link.target) + 1)
+    return proto.Link(from_guid=link.source, kind=kind, to_guid=link.target)
+
+
+def attachments_of(recording, label_of):
+    bodies = [{"entity": proto.Entity(guid=guid, name=label_of(name), type=label_of(entity_type))}
+              for guid, name, entity_type in recording.entities]
+    bodies += [{"link": link_entry(link, label_of)} for link in recording.links]
+    return [proto.Attachment(part=part, **body) for part, body in enumerate(bodies)]
 
 
 class RecordingWriter:
@@ -59,13 +77,16 @@ class RecordingWriter:
         self.labels, self.threads = {}, {}
         self.labels_written = self.labels_copied = self.threads_copied = 0
         self.index = proto.Index()
+        self.attachments_to_copy = []
 
     def label_of(self, text):
         return self.labels.setdefault(text, len(self.labels))
 
     def add_frame(self, **bodies):
+        """Each keyword is a field of Record, with a message, a list of them or None."""
         data = frame(*(self.serialise(proto.Record(recording=self.recording.id, **{field: body}))
-                       for field, body in bodies.items() if body is not None))
+                       for field, given in bodies.items() if given is not None
+                       for body in (given if isinstance(given, list) else [given])))
         self.data += data
         return data
 
@@ -79,12 +100,21 @@ class RecordingWriter:
 
     def add_tables(self, thread_index):
         known = len(self.threads)
-        self.threads[thread_index] = thread_entry(thread_index,
-                                                  self.recording.threads[thread_index])
+        if thread_index not in self.threads:
+            owners = {event.owner for event in self.recording.threads[thread_index].events}
+            for index in sorted(owners - {None} | {thread_index}):
+                self.threads[index] = thread_entry(index, self.recording.threads[index])
         if len(self.threads) > known or len(self.labels) > self.labels_written:
             self.add_frame(labels=self.label_table(self.labels_written),
                            threads=self.thread_table(known))
         self.labels_written = len(self.labels)
+
+    def add_attachments(self):
+        self.attachments_to_copy = attachments_of(self.recording, self.label_of)
+        if self.attachments_to_copy:
+            self.add_frame(labels=self.label_table(0))
+            self.labels_written = len(self.labels)
+            self.add_frame(attachment=self.attachments_to_copy)
 
     def add_chunk(self, batch):
         batch.chunk.label_count = len(self.labels)
@@ -99,7 +129,9 @@ class RecordingWriter:
         data = self.add_frame(
             header=header_of(self.recording), process=process_of(self.recording),
             labels=self.label_table(self.labels_copied),
-            threads=self.thread_table(self.threads_copied), index=self.index, end=end)
+            threads=self.thread_table(self.threads_copied), attachment=self.attachments_to_copy,
+            index=self.index, end=end)
+        self.attachments_to_copy = []
         self.labels_copied, self.threads_copied = len(self.labels), len(self.threads)
         self.index = proto.Index(previous_offset=len(self.data) - len(data),
                                  previous_size=len(data))
@@ -117,6 +149,7 @@ class RecordingWriter:
 
     def write(self, chunk_events, index_chunks, finish, has_successor):
         self.add_frame(header=header_of(self.recording), process=process_of(self.recording))
+        self.add_attachments()
         for batch in self.batches(chunk_events):
             self.add_chunk(batch)
             if len(self.index.chunks) == index_chunks:
