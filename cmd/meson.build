@@ -3,7 +3,6 @@ command_sources = files(
   'analysis/entities.c',
   'analysis/figures.c',
   'analysis/filter.c',
-  'analysis/gauge.c',
   'analysis/lookahead.c',
   'analysis/plan.c',
   'analysis/ranking.c',

@@ -4,7 +4,6 @@
 
 enum {
     OCTAVE = 64,
-    BUCKET_COUNT = 59 * OCTAVE,
     MAX_LISTED = 128,
 };
 
@@ -56,7 +55,7 @@ bool trc_histogram_add_many(struct trc_histogram *histogram, unsigned bucket, ui
     count += *low_bits;
     if (count > UINT16_MAX) {
         if (!histogram->carries)
-            histogram->carries = calloc(BUCKET_COUNT, sizeof *histogram->carries);
+            histogram->carries = calloc(TRC_BUCKET_COUNT, sizeof *histogram->carries);
         if (!histogram->carries)
             return false;
         histogram->carries[bucket] += count >> 16;
@@ -100,6 +99,22 @@ static void sort_list(struct trc_histogram *histogram)
             histogram->items[place] = histogram->items[place - 1];
         histogram->items[place] = bucket;
     }
+}
+
+uint64_t trc_histogram_next(struct trc_histogram *histogram, unsigned *place, unsigned *bucket)
+{
+    if (!*place)
+        sort_list(histogram);
+    if (*place < histogram->listed) {
+        *bucket = histogram->items[(*place)++];
+        return 1;
+    }
+    uint64_t count = 0;
+    while (!count && *place < histogram->size) {
+        *bucket = histogram->first + *place;
+        count = count_at(histogram, (*place)++);
+    }
+    return count;
 }
 
 uint64_t trc_histogram_at_rank(struct trc_histogram *histogram, uint64_t rank)

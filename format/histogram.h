@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum {
+    TRC_BUCKET_COUNT = 59 * 64
+};
+
 /* A trace can have a million timers, so a histogram starts as a list of the buckets that were hit,
  * and then counts in 16 bits over just the range in use. */
 struct trc_histogram {
@@ -36,6 +40,10 @@ static inline bool trc_histogram_add(struct trc_histogram *histogram, uint64_t n
 }
 
 bool trc_histogram_merge(struct trc_histogram *into, const struct trc_histogram *from);
+
+/* Steps through the buckets that were hit, lowest first; one may come several times. `*place` starts
+ * at 0. Returns a count for `*bucket`, or 0 after the last. */
+uint64_t trc_histogram_next(struct trc_histogram *histogram, unsigned *place, unsigned *bucket);
 
 /* The middle of the bucket that holds the `rank`th smallest duration, counted from 1. */
 uint64_t trc_histogram_at_rank(struct trc_histogram *histogram, uint64_t rank);

@@ -8,6 +8,8 @@
 #include "libtrace/live_file.h"
 #include "libtrace/lock.h"
 
+#include <trc.h>
+
 enum {
     TRC_MAX_LANES = 1 << 16
 };
@@ -40,6 +42,7 @@ struct trc_session {
     struct trc_lane *free_lanes;
     uint32_t ended_count; /* atomic; lanes whose threads have ended and that are not yet free */
     uint32_t thread_count;
+    struct trc_options options; /* with the defaults filled in */
 };
 
 extern __attribute__((visibility("hidden"))) struct trc_session trc_session;

@@ -2,8 +2,8 @@
 #ifndef TRC_CMD_ANALYSIS_TALLY_H
 #define TRC_CMD_ANALYSIS_TALLY_H
 
-#include "cmd/analysis/gauge.h"
 #include "cmd/analysis/road.h"
+#include "format/gauge.h"
 #include "format/summary.h"
 
 enum trc_grouping {

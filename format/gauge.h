@@ -1,7 +1,7 @@
 /* The sums over a counter's values. They are exact, so the order of adding makes no difference.
  * A zeroed gauge is empty. */
-#ifndef TRC_CMD_ANALYSIS_GAUGE_H
-#define TRC_CMD_ANALYSIS_GAUGE_H
+#ifndef TRC_FORMAT_GAUGE_H
+#define TRC_FORMAT_GAUGE_H
 
 #include "format/model.h"
 

@@ -1,4 +1,4 @@
-#include "cmd/analysis/gauge.h"
+#include "format/gauge.h"
 
 #include <math.h>
 
@@ -86,13 +86,14 @@ double trc_gauge_mean(const struct trc_gauge *gauge)
     if (!isfinite(gauge->sum_of_nonfinite))
         return gauge->sum_of_nonfinite;
     /* With signed digits, the highest that is not zero dominates, so nothing cancels. */
-    long double sum = 0;
+    long double sum = 0, unit = 0x1p-1088L;
     __int128 carry = 0;
     for (int i = 0; i < (int)TRC_COUNT_OF(gauge->digits); i++) {
         carry += gauge->digits[i];
         int64_t digit = (int64_t)carry;
         carry = (carry - digit) >> 64;
-        sum += ldexpl(digit, 64 * i - POINT);
+        sum += digit * unit;
+        unit *= 0x1p64L;
     }
     return (double)(sum / gauge->count);
 }
