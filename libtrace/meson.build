@@ -2,12 +2,16 @@ recorder_sources = files(
   'background.c',
   'clock.c',
   'control.c',
+  'counters.c',
   'destination.c',
+  'encode.c',
   'flight.c',
   'held_file.c',
   'lane.c',
   'live_file.c',
   'lock.c',
+  'meter_table.c',
+  'meters.c',
   'record.c',
   'registry.c',
   'ring.c',
@@ -16,6 +20,7 @@ recorder_sources = files(
   'slow_path.c',
   'thread.c',
   'trace_file.c',
+  'traceme.c',
 )
 
 trc_include = include_directories('include')

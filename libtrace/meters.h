@@ -7,7 +7,8 @@
 #include <trc.h>
 
 enum {
-    TRC_MAX_METER_VALUES = 32
+    TRC_MAX_METER_VALUES = 32,
+    TRC_MAX_METERED_DEPTH = 256 /* deeper spans get no values */
 };
 
 /* Whether `list` is a valid value of TRC_METERS. It touches no state. */

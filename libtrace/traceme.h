@@ -23,4 +23,7 @@ struct trc_text trc_traceme_open(struct trc_traceme *reader, struct trc_text tex
  * end. */
 bool trc_traceme_next(struct trc_traceme *reader, struct trc_text *key, struct trc_arg *value);
 
+/* Sets the value's type and bits, if `text` is just what trc prints for some number. */
+bool trc_traceme_read_number(struct trc_text text, struct trc_arg *value);
+
 #endif
