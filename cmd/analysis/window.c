@@ -95,6 +95,9 @@ static void clip_span(struct trc_span *span, int64_t from_ns, const struct trc_s
     }
     span->begin_ns = clamp(span->begin_ns, from_ns, to_ns);
     span->end_ns = clamp(span->end_ns, from_ns, to_ns);
+    /* Where the window's edge is in a lost chunk, the self time on each side of it is unknown. */
+    if (is_inside && !(span->flags & TRC_SPAN_ENDS_LATER))
+        span->self_ns = clamp(span->self_ns, 0, span->end_ns - span->begin_ns);
 }
 
 static void clip_events(struct trc_block *block, int64_t from_ns, int64_t to_ns)
