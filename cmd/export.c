@@ -2,16 +2,19 @@
 #include "cmd/cli/reading.h"
 #include "cmd/commands.h"
 #include "cmd/export/chrome.h"
+#include "cmd/export/dot.h"
 
 /* The formats come first, so that one index serves both tables. */
 enum {
     CHROME,
+    DOT,
     FORMAT_COUNT,
     OUTPUT = FORMAT_COUNT,
 };
 
 static const struct trc_flag flags[] = {
     [CHROME] = {"chrome", 0, NULL, "JSON for Perfetto, chrome://tracing and speedscope"},
+    [DOT] = {"dot", 0, NULL, "the graph of entities with their times, for Graphviz"},
     [OUTPUT] = {"output", 'o', "OUT", "write to OUT, with gzip if it ends in .gz"},
     {0},
 };
@@ -21,6 +24,7 @@ static const struct exporter {
     bool is_binary;
 } exporters[FORMAT_COUNT] = {
     [CHROME] = {trc_export_chrome, false},
+    [DOT] = {trc_export_dot, false},
 };
 
 /* NULL unless exactly one format was given. */
@@ -56,9 +60,10 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
 const struct trc_command trc_command_export = {
     .name = "export",
     .summary = "write a trace for a viewer",
-    .usage = "--chrome FILE... [-o OUT]",
+    .usage = "--chrome|--dot FILE... [-o OUT]",
     .example = "trc export --chrome app.trc -o app.json\n"
-               "trc export --chrome app.trc --from 2s --to 3s -o second.json.gz",
+               "trc export --chrome app.trc --from 2s --to 3s -o second.json.gz\n"
+               "trc export --dot app.trc | dot -Tsvg -o app.svg",
     .flags = flags,
     .run = run,
 };

@@ -1,6 +1,7 @@
 command_sources = files(
   'analysis/census.c',
   'analysis/entities.c',
+  'analysis/entity_times.c',
   'analysis/figures.c',
   'analysis/filter.c',
   'analysis/lookahead.c',
@@ -37,6 +38,7 @@ command_sources = files(
   'dump.c',
   'export.c',
   'export/chrome.c',
+  'export/dot.c',
   'export/gzip.c',
   'export/line_merge.c',
   'export/listing.c',

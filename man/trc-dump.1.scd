@@ -6,12 +6,12 @@ trc-dump - print every event, in time order
 
 # SYNOPSIS
 
-*trc dump* _FILE_... [*--json*]
+*trc dump* _FILE_... [*--json*] [*--wall*]
 
 # DESCRIPTION
 
-Prints a line for each begin, end, instant and counter value, in time order
-across all threads. Ties go to the earlier recording, then to the lower thread
+Prints a line for each begin, end, activity, instant and counter value, in time
+order across all threads. Ties go to the earlier recording, then to the lower thread
 index, and then keep their thread's own order, so *-j* makes no difference.
 
 ```
@@ -30,10 +30,15 @@ their ids, two spaces for each span around the event, and the event:
 :  a begin, with all the span's metadata
 |  <
 :  an end, with the duration, and "(partial)" if the span was not seen whole
+|  ~
+:  an activity, at its end, with its duration and metadata
 |  \*
 :  an instant, with its metadata
 |  #
 :  a counter's value
+
+An activity stands on the thread that began it, outside that thread's nesting,
+and has its own place among ties.
 
 Past 32 spans deep, the depth stands in brackets instead of more spaces. Control
 characters and bytes that are not UTF-8 are shown as escapes.
@@ -46,6 +51,12 @@ wait in a temporary file in *TMPDIR*.
 *--json*
 	Print a JSON object on each line, with the keys below.
 
+*--wall*
+	Show the wall-clock time in the local time zone, as in
+	"2024-05-01 12:00:00.000001000 +0200", instead of the seconds. Each recording
+	keeps its own reading of that clock, so two that disagree can seem out of
+	order.
+
 *trc*(1) gives the options for reading and filtering, and the exit status.
 
 # JSON
@@ -54,22 +65,26 @@ wait in a temporary file in *TMPDIR*.
 :[ *value*
 |  time_ns
 :  nanoseconds since the trace's start
+|  wall_ns
+:  nanoseconds since the Unix epoch, with *--wall*
 |  pid, tid
 :  as recorded, so different runs may share them
 |  thread
 :  the thread's name
 |  event
-:  "begin", "end", "instant" or "counter"
+:  "begin", "end", "activity", "instant" or "counter"
 |  name
 :  of the span, instant or counter
 |  depth
 :  how many spans are around it, selected or not
+|  begin_ns
+:  on an activity, whose time_ns is its end; it may be negative
 |  args
-:  the metadata, on a begin or instant that has any
+:  the metadata, on a begin, activity or instant that has any
 |  value
 :  on a counter
 |  partial
-:  true, on the end of a partial span
+:  true, on the end of a partial span, and on a partial activity
 
 Text and doubles are written as in *trc-export*(1).
 

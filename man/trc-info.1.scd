@@ -13,13 +13,21 @@ trc-info - list processes, threads, counts and spans still open
 Prints each process with its threads and their counts, and then the totals and
 the size of the files. Slices of one run show as one process.
 
-For each thread it also prints the spans still open at its end, with their
-metadata and how long they have been open. For a program that hangs or has died,
+A thread has its index, its kernel id, its *pthread_t*, the id that NVIDIA's CUPTI
+reports (the low half of that), its name, and whether it ended before the
+recording did. Activities count as spans of the thread that began them.
+
+Where a process has them, its number of entities, the recorder's measured cost
+per span, and the meters that its machine lacked are shown too. A recording made
+in summary mode says so, and its counts are those of its timers.
+
+For each thread it also prints the spans and activities still open at its end,
+with their metadata and how long they have been open. For a program that hangs or has died,
 that is where it stands. Of a very deep stack, only *--json* has the middle. With
 *--to*, it prints the spans open at that time.
 
-Without a filter the counts come from the index, and only the last chunk of a
-thread with open spans is decoded. With one, they count what it keeps.
+Without a filter the counts come from the index, and only activities and the last
+chunk of a thread with open spans are decoded. With one, they count what it keeps.
 
 A process has one of these endings:
 
@@ -46,6 +54,8 @@ Losses are shown where there are any:
 :  ends with no span to close
 |  shortened
 :  names and metadata that were cut or left out at a limit
+|  misuses
+:  calls with an unknown handle, second ends, and the like
 
 # OPTIONS
 
@@ -56,24 +66,25 @@ Losses are shown where there are any:
 
 # JSON
 
-The _counts_ are the keys spans, instants, counters, lost, unmatched_ends and
-shortened.
+The _counts_ are the keys spans, instants, counters, lost, unmatched_ends, shortened
+and misuses.
 
 [[ *object*
 :[ *keys*
 |  the whole
-:  processes, the _counts_, duration_ns (within the time window), bytes
+:  processes, the _counts_, entities, duration_ns (within the time window), bytes
 |  a process
-:  name, pid, host, rank (or null), start_wall_ns, duration_ns, clock, ending, live_file, threads
+:  name, pid, host, rank (or null), start_wall_ns, duration_ns, clock, ending, unavailable_meters (a list), entities, live_file, threads
 |  a thread
-:  index, tid, name, the _counts_, open (outermost first)
-|  an open span
+:  index, tid, pthread, cupti_id, ended, name, the _counts_, open (outermost first), open_activities (oldest first)
+|  an open span or activity
 :  name, begin_ns (since the trace's start), args
 
 The clock is "tsc", "generic timer" or "system". live_file is false for a
 recording made from plain memory, which loses its newest events in a crash. A
 process that failed also has errno, and one that kept only its newest events has
-*"flight_recording": true*.
+*"flight_recording": true*. One made in summary mode has *"summary": true*, and one
+whose recorder measured its cost per span has span_cost_ps.
 
 # EXAMPLES
 

@@ -16,12 +16,17 @@ static uint32_t spans_left_open(const struct trc_trace *trace, uint32_t chunk)
     return is_last_of_stream(trace, chunk) ? trace->chunks.items[chunk].chunk.open_after : 0;
 }
 
-/* Counts the plan's events, and leaves in it only the chunks that end with a stack to show. */
+/* Counts the plan's events, and leaves in it only the chunks that end with a stack to show, and
+ * those of activities, whose owners the catalog does not know. */
 static void count_from_catalog(struct trc_census *census, struct trc_road *road)
 {
     size_t kept = 0;
     TRC_EACH(index, &road->plan) {
         const struct trc_located_chunk *located = &road->trace.chunks.items[*index];
+        if (road->trace.streams.items[located->stream].thread.holds_activities) {
+            road->plan.items[kept++] = *index;
+            continue;
+        }
         struct trc_event_counts *counts = &census->by_stream.items[located->stream].counts;
         /* A span whose begin was lost is first seen among those open at a chunk's start. */
         counts->spans += located->chunk.spans + (located->chunk.open_before - located->inherited);
@@ -43,10 +48,9 @@ static void count_block(struct trc_event_counts *counts, const struct trc_block 
     __atomic_fetch_add(&counts->counters, by_kind[TRC_KIND_COUNTER], __ATOMIC_RELAXED);
 }
 
-static bool copy_span(struct trc_census_thread *thread, const struct trc_block *from,
+static bool copy_span(struct trc_block *to, struct trc_arena *strings, const struct trc_block *from,
                       const struct trc_span *span)
 {
-    struct trc_block *to = &thread->open;
     if (!trc_array_resize(&to->values, TRC_MAX(to->values.count, 1)) ||
         !trc_array_push(&to->spans, *span))
         return false;
@@ -55,7 +59,7 @@ static bool copy_span(struct trc_census_thread *thread, const struct trc_block *
         struct trc_value copy = *value;
         copy.next = value->next ? (uint32_t)to->values.count + 1 : 0;
         if (value->type == TRC_TYPE_STRING &&
-            !(copy.text = trc_arena_copy(&thread->strings, trc_value_text(value))))
+            !(copy.text = trc_arena_copy(strings, trc_value_text(value))))
             return false;
         if (!trc_array_push(&to->values, copy))
             return false;
@@ -73,8 +77,39 @@ static bool copy_open_spans(struct trc_census_thread *thread, const struct trc_b
         uint32_t event = block->events.items[i];
         const struct trc_span *span = &block->spans.items[trc_event_span(event)];
         bool is_open = (span->flags & (TRC_SPAN_PARTIAL | TRC_SPAN_LEFT_OUT)) == TRC_SPAN_PARTIAL;
-        if (trc_event_is_end(event) && is_open && !copy_span(thread, block, span))
+        if (trc_event_is_end(event) && is_open &&
+            !copy_span(&thread->open, &thread->strings, block, span))
             return false;
+    }
+    return true;
+}
+
+/* One that is partial only because the window cut off its begin has ended. */
+static bool is_open_activity(const struct trc_road *road, uint32_t index,
+                             const struct trc_span *span)
+{
+    const struct trc_stream *stream = &road->trace.streams.items[index];
+    int64_t end_ns = trc_stream_end_ns(&road->trace, stream) +
+                     road->trace.recordings.items[stream->recording].offset_ns;
+    return span->flags & TRC_SPAN_PARTIAL &&
+           (span->begin_ns > road->from_ns || span->end_ns >= TRC_MIN(end_ns, road->to_ns));
+}
+
+/* Any job may have activities of any thread, so it copies them in its turn. */
+static bool take_activities(const struct visit *visit, const struct trc_block *block,
+                            struct trc_job *job, struct trc_error *error)
+{
+    TRC_EACH(span, &block->spans) {
+        if (span->flags & TRC_SPAN_LEFT_OUT)
+            continue;
+        struct trc_census_thread *owner = &visit->census->by_stream.items[span->owner];
+        __atomic_fetch_add(&owner->counts.spans, 1, __ATOMIC_RELAXED);
+        if (!is_open_activity(visit->road, block->stream, span))
+            continue;
+        if (!job->has_turn && !trc_job_wait_turn(job))
+            return false;
+        if (!copy_span(&owner->open_activities, &owner->strings, block, span))
+            return trc_out_of_memory(error);
     }
     return true;
 }
@@ -84,6 +119,8 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
 {
     const struct visit *visit = context;
     const struct trc_road *road = visit->road;
+    if (block->holds_activities)
+        return take_activities(visit, block, job, error);
     struct trc_census_thread *thread = &visit->census->by_stream.items[block->stream];
     if (visit->census->is_selection)
         count_block(&thread->counts, block);
@@ -91,6 +128,8 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
     if (job->number + 1 < road->plan.count &&
         road->trace.chunks.items[chunk[1]].stream == block->stream)
         return true;
+    if (!trc_job_wait_turn(job))
+        return false;
     return copy_open_spans(thread, block, spans_left_open(&road->trace, *chunk), road->to_ns) ||
            trc_out_of_memory(error);
 }
@@ -103,6 +142,21 @@ static void add_counts(struct trc_event_counts *sum, const struct trc_event_coun
     sum->lost += part->lost;
     sum->unmatched_ends += part->unmatched_ends;
     sum->shortened += part->shortened;
+    sum->misuses += part->misuses;
+}
+
+static void move_block(struct trc_block *to, struct trc_block *from)
+{
+    trc_block_free(to);
+    *to = *from;
+    *from = (struct trc_block){0};
+}
+
+static int compare_begins(const void *left, const void *right)
+{
+    const struct trc_span *a = left, *b = right;
+    int order = TRC_COMPARE(a->begin_ns, b->begin_ns);
+    return order ? order : TRC_COMPARE(a->first_value, b->first_value);
 }
 
 /* Leaves `thread` set in one entry for each thread that is kept. */
@@ -117,14 +171,17 @@ static void join_threads(struct trc_census *census, const struct trc_road *road)
         own->counts.lost = stream->thread.losses.dropped + stream->thread.losses.missing_events;
         own->counts.unmatched_ends = stream->thread.losses.unmatched_ends;
         own->counts.shortened = stream->thread.losses.shortened;
+        own->counts.misuses = stream->thread.losses.misuses;
         add_counts(&census->counts, &own->counts);
+        if (stream->thread.holds_activities)
+            continue;
+        trc_array_sort(&own->open_activities.spans, compare_begins);
         first->thread = &stream->thread;
         first->process = road->trace.recordings.items[stream->recording].process;
         if (own != first) {
             add_counts(&first->counts, &own->counts);
-            trc_block_free(&first->open);
-            first->open = own->open;
-            own->open = (struct trc_block){0};
+            move_block(&first->open, &own->open);
+            move_block(&first->open_activities, &own->open_activities);
         }
     }
 }
@@ -151,6 +208,8 @@ static bool join_processes(struct trc_census *census, const struct trc_road *roa
         return false;
     TRC_EACH(recording, &road->trace.recordings)
         add_slice(&census->processes.items[recording->process], &road->trace, recording);
+    TRC_EACH(entity, &road->entities.items)
+        census->processes.items[entity->process].entities++;
     TRC_EACH(thread, &census->by_stream)
         if (thread->thread &&
             !trc_array_push(&census->processes.items[thread->process].threads, thread))
@@ -160,8 +219,10 @@ static bool join_processes(struct trc_census *census, const struct trc_road *roa
         road->filter->threads.patterns.count || road->filter->processes.patterns.count;
     size_t kept = 0;
     TRC_EACH(process, &census->processes)
-        if (process->header && (process->threads.count || !picks_threads))
+        if (process->header && (process->threads.count || !picks_threads)) {
+            census->entities += process->entities;
             census->processes.items[kept++] = *process;
+        }
     census->processes.count = kept;
     return true;
 }
@@ -178,7 +239,8 @@ bool trc_census_take(struct trc_census *census, struct trc_road *road, struct tr
         count_from_catalog(census, road);
 
     struct visit visit = {census, road};
-    struct trc_sink sink = {.context = &visit, .take = take_block, .wants_all_metadata = true};
+    struct trc_sink sink = {
+        .context = &visit, .take = take_block, .wants_all_metadata = true, .takes_summaries = true};
     if (!trc_road_run(road, &sink, error))
         return false;
     join_threads(census, road);
@@ -192,6 +254,7 @@ void trc_census_free(struct trc_census *census)
     trc_array_free(&census->processes);
     TRC_EACH(thread, &census->by_stream) {
         trc_block_free(&thread->open);
+        trc_block_free(&thread->open_activities);
         trc_arena_free(&thread->strings);
     }
     trc_array_free(&census->by_stream);

@@ -2,6 +2,8 @@
 #include "cmd/cli/escape.h"
 #include "cmd/cli/numbers.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <time.h>
 
 enum {
@@ -9,25 +11,43 @@ enum {
     INNERMOST_SHOWN = 16,
 };
 
-/* The last three are shown only where something was lost. */
+/* The last four are shown only where something was lost. */
 static const struct trc_table_column thread_columns[] = {
     {"index", .aligns_right = true, .drop_order = 1},
     {"tid", .aligns_right = true},
+    {"pthread_t", .aligns_right = true, .drop_order = 8},
+    {"CUPTI id", .aligns_right = true, .drop_order = 9},
     {"thread", .shortens = true},
+    {"ended", .drop_order = 7},
     {"spans", .aligns_right = true},
     {"instants", .aligns_right = true, .drop_order = 2},
     {"counters", .aligns_right = true, .drop_order = 3},
     {"lost", .aligns_right = true},
     {"unmatched ends", .aligns_right = true, .drop_order = 4},
     {"shortened", .aligns_right = true, .drop_order = 5},
+    {"misuses", .aligns_right = true, .drop_order = 6},
 };
 enum {
-    LOSS_COLUMNS = 3
+    LOSS_COLUMNS = 4
 };
 
 static bool has_losses(const struct trc_event_counts *counts)
 {
-    return counts->lost || counts->unmatched_ends || counts->shortened;
+    return counts->lost || counts->unmatched_ends || counts->shortened || counts->misuses;
+}
+
+static void add_identity(struct trc_table *table, const struct trc_thread *thread)
+{
+    struct trc_phrase tid, pthread, cupti_id;
+    snprintf(tid.text, sizeof tid.text, "%u", thread->tid);
+    snprintf(pthread.text, sizeof pthread.text, "%#" PRIx64, thread->pthread);
+    snprintf(cupti_id.text, sizeof cupti_id.text, "%u", trc_cupti_id(thread));
+    trc_table_add_count(table, thread->index);
+    trc_table_add_string(table, tid.text);
+    trc_table_add_string(table, thread->pthread ? pthread.text : "-");
+    trc_table_add_string(table, thread->pthread ? cupti_id.text : "-");
+    trc_table_add_text(table, thread->name);
+    trc_table_add_string(table, thread->ended ? "yes" : "no");
 }
 
 static void append_threads(struct trc_buffer *buffer, const struct trc_census_process *process,
@@ -40,13 +60,10 @@ static void append_threads(struct trc_buffer *buffer, const struct trc_census_pr
     for (size_t i = 0; i < process->threads.count; i++) {
         const struct trc_census_thread *entry = process->threads.items[i];
         const struct trc_event_counts *counts = &entry->counts;
-        struct trc_phrase tid = {""};
-        trc_put_unsigned((uint8_t *)tid.text, entry->thread->tid);
-        trc_table_add_count(&table, entry->thread->index);
-        trc_table_add_string(&table, tid.text);
-        trc_table_add_text(&table, entry->thread->name);
-        const uint64_t numbers[] = {counts->spans, counts->instants,       counts->counters,
-                                   counts->lost,  counts->unmatched_ends, counts->shortened};
+        add_identity(&table, entry->thread);
+        const uint64_t numbers[] = {counts->spans,  counts->instants,       counts->counters,
+                                    counts->lost,   counts->unmatched_ends, counts->shortened,
+                                    counts->misuses};
         for (size_t j = 0; j < TRC_COUNT_OF(numbers) - (with_losses ? 0 : LOSS_COLUMNS); j++)
             trc_table_add_count(&table, numbers[j]);
     }
@@ -55,23 +72,27 @@ static void append_threads(struct trc_buffer *buffer, const struct trc_census_pr
 }
 
 static void append_open_spans(struct trc_buffer *buffer, const struct trc_census_thread *entry,
-                              const struct trc_spellings *names)
+                              bool of_activities, const struct trc_spellings *names)
 {
-    size_t count = entry->open.spans.count;
-    trc_buffer_append_string(buffer, "\n  still open on ");
+    const struct trc_block *open = of_activities ? &entry->open_activities : &entry->open;
+    size_t count = open->spans.count;
+    if (!count)
+        return;
+    trc_buffer_printf(buffer, "\n  %sstill open on ", of_activities ? "activities " : "");
     trc_append_terminal_text(buffer, entry->thread->name);
-    trc_buffer_printf(buffer, "[%u], outermost first:\n", entry->thread->tid);
+    trc_buffer_printf(buffer, "[%u], %s first:\n", entry->thread->tid,
+                      of_activities ? "oldest" : "outermost");
     for (size_t i = 0; i < count; i++) {
         if (i == OUTERMOST_SHOWN && count > OUTERMOST_SHOWN + INNERMOST_SHOWN + 1) {
             i = count - INNERMOST_SHOWN;
             trc_buffer_printf(buffer, "  %10s  (%s more)\n", "...",
                               trc_count_phrase(i - OUTERMOST_SHOWN).text);
         }
-        const struct trc_span *span = &entry->open.spans.items[i];
+        const struct trc_span *span = &open->spans.items[i];
         trc_buffer_printf(buffer, "  %10s  ",
                           trc_duration_phrase(span->end_ns - span->begin_ns).text);
         trc_append_name(buffer, names, span->name);
-        trc_append_metadata(buffer, names, &entry->open, span);
+        trc_append_metadata(buffer, names, open, span);
         trc_buffer_append_string(buffer, "\n");
     }
 }
@@ -99,10 +120,26 @@ static void append_facts(struct trc_buffer *buffer, const struct trc_census_proc
     if (process->end.ending == TRC_ENDING_FAILED)
         trc_buffer_printf(buffer, ": %s", strerror(process->end.error_number));
     trc_buffer_append_string(buffer, "\n");
-    if (process->header->keeps_newest)
+    if (process->entities)
+        trc_buffer_printf(buffer, "  entities  %s\n", trc_count_phrase(process->entities).text);
+}
+
+static void append_recorder_facts(struct trc_buffer *buffer, const struct trc_header *header)
+{
+    if (header->span_cost_ps)
+        trc_buffer_printf(buffer, "  span cost %.1f ns\n", header->span_cost_ps / 1000.0);
+    if (*header->unavailable_meters) {
+        trc_buffer_append_string(buffer, "  note      unavailable meters: ");
+        trc_append_terminal_text(buffer, trc_text_of(header->unavailable_meters));
+        trc_buffer_append_string(buffer, "\n");
+    }
+    if (header->is_summary)
+        trc_buffer_append_string(
+            buffer, "  note      a summary: it has each timer's figures, and no events\n");
+    if (header->keeps_newest)
         trc_buffer_append_string(
             buffer, "  note      a flight recording: only the newest events are kept\n");
-    if (process->header->without_live_file)
+    if (header->without_live_file)
         trc_buffer_append_string(
             buffer, "  note      recorded without a live file: a crash loses the newest events\n");
 }
@@ -130,6 +167,7 @@ static void append_totals(struct trc_buffer *buffer, const struct trc_census *ce
         append_amount(buffer, "\n", counts->lost, "lost", "");
         append_amount(buffer, ", ", counts->unmatched_ends, "unmatched end", "s");
         append_amount(buffer, ", ", counts->shortened, "shortened", "");
+        append_amount(buffer, ", ", counts->misuses, "misuse", "s");
     }
     trc_buffer_printf(buffer, "\n%s", trc_size_phrase(census->file_bytes).text);
     if (counts->spans && !census->is_selection)
@@ -144,11 +182,13 @@ void trc_census_append_text(struct trc_buffer *buffer, const struct trc_census *
     TRC_EACH(process, &census->processes) {
         append_title(buffer, process->header);
         append_facts(buffer, process);
+        append_recorder_facts(buffer, process->header);
         if (process->threads.count)
             append_threads(buffer, process, has_losses(&census->counts), screen);
-        for (size_t i = 0; i < process->threads.count; i++)
-            if (process->threads.items[i]->open.spans.count)
-                append_open_spans(buffer, process->threads.items[i], names);
+        for (size_t i = 0; i < process->threads.count; i++) {
+            append_open_spans(buffer, process->threads.items[i], false, names);
+            append_open_spans(buffer, process->threads.items[i], true, names);
+        }
         trc_buffer_append_string(buffer, "\n");
     }
     append_totals(buffer, census);

@@ -5,6 +5,7 @@
 #include "cmd/cli/spellings.h"
 #include "cmd/export/tracks.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -13,17 +14,24 @@ enum {
     HEAD_ROOM = 64,
     DIGITS_ROOM = 24,
     EVENT_ROOM = 256, /* for all of an event but its name and metadata */
+    ACTIVITY_PLACE_BITS = 40,
 };
 
 #define LAST_NUDGED_NS ((int64_t)1 << 50) /* later, a double's step nears a nanosecond */
 #define EVENT_START ",\n{\"ph\":\""
 #define PUT_LITERAL(at, literal) ((uint8_t *)mempcpy(at, literal, sizeof(literal) - 1))
 
+/* The numbers of the reserved names, each TRC_NONE if the trace lacks it. */
+struct marks {
+    uint32_t frame, flow_out, flow_in;
+};
+
 struct chrome {
     const struct trc_road *road;
     struct trc_pieces *pieces;
     struct trc_spellings names;
     struct trc_tracks tracks;
+    struct marks marks;
 };
 
 /* Writes the events of one block. */
@@ -76,10 +84,12 @@ static inline uint8_t *put_time(struct pen *pen, uint8_t *at, uint64_t ns)
     return put_fraction(at + pen->whole_us_size, (uint32_t)(ns % 1000));
 }
 
-/* Leaves the event's object open. */
-static inline void start_event(struct pen *pen, char phase, const struct trc_span *span, int64_t ns)
+/* Leaves the event's object open. `name` is JSON, with the slack of a spelling. */
+static inline __attribute__((always_inline)) void start_event(struct pen *pen, char phase,
+                                                              struct trc_text name,
+                                                              const struct trc_span *span,
+                                                              int64_t ns)
 {
-    struct trc_text name = trc_spelling(pen->names, span->name);
     uint8_t *at = trc_buffer_room(pen->buffer, EVENT_ROOM + name.size);
     if (!at)
         return;
@@ -93,21 +103,88 @@ static inline void start_event(struct pen *pen, char phase, const struct trc_spa
     at = put_time(pen, PUT_LITERAL(at + name.size, ",\"ts\":"), (uint64_t)ns);
     if (phase == 'X')
         at = put_duration(PUT_LITERAL(at, ",\"dur\":"), (uint64_t)(span->end_ns - span->begin_ns));
-    else if (phase == 'i')
-        at = PUT_LITERAL(at, ",\"s\":\"t\"");
     pen->buffer->count = (size_t)(at - pen->buffer->items);
 }
 
-static inline void write_event(struct pen *pen, char phase, const struct trc_span *span, int64_t ns)
+static inline void finish_event(struct pen *pen, bool is_end, const struct trc_span *span)
 {
-    start_event(pen, phase, span, ns);
-    if (phase != 'E' && span->first_value) {
+    if (!is_end && span->first_value) {
         trc_buffer_append_string(pen->buffer, ",\"args\":");
         trc_append_metadata(pen->buffer, pen->names, pen->block, span);
-    } else if (phase == 'E' && span->flags & TRC_SPAN_PARTIAL) {
+    } else if (is_end && span->flags & TRC_SPAN_PARTIAL) {
         trc_buffer_append_string(pen->buffer, ",\"args\":{\"trc.partial\":true}");
     }
     trc_buffer_append_string(pen->buffer, "}");
+}
+
+/* An id is a string, since a viewer would round a number to a double. */
+static void append_id(struct trc_buffer *buffer, const char *category, uint64_t id)
+{
+    trc_buffer_printf(buffer, ",\"cat\":\"%s\",\"id\":\"0x%" PRIx64 "\"", category, id);
+}
+
+/* Viewers pair the two ends by name as well as by id, so both get the same one. */
+static void write_flow(struct pen *pen, bool is_out, uint64_t id, const struct trc_span *span,
+                       int64_t ns)
+{
+    static const char name[TRC_SPELLING_SLACK] = "\"flow\"";
+    start_event(pen, is_out ? 's' : 'f', trc_text_of(name), span, ns);
+    append_id(pen->buffer, "flow", id);
+    trc_buffer_append_string(pen->buffer, is_out ? "}" : ",\"bp\":\"e\"}");
+}
+
+/* A flow mark whose id was redacted is an instant like any other. */
+static void write_instant(struct pen *pen, const struct marks *marks, const struct trc_span *span,
+                          int64_t ns)
+{
+    if (span->name == marks->flow_out || span->name == marks->flow_in)
+        TRC_EACH_VALUE(value, pen->block, span)
+            if (value->type == TRC_TYPE_UNSIGNED) {
+                write_flow(pen, span->name == marks->flow_out, value->bits, span, ns);
+                return;
+            }
+    start_event(pen, 'i', trc_spelling(pen->names, span->name), span, ns);
+    trc_buffer_append_string(pen->buffer,
+                             span->name == marks->frame ? ",\"s\":\"g\"" : ",\"s\":\"t\"");
+    finish_event(pen, false, span);
+}
+
+static void write_activity_event(struct pen *pen, bool is_end, const struct trc_span *span,
+                                 struct trc_track track, uint64_t id)
+{
+    int64_t ns = is_end ? span->end_ns : span->begin_ns;
+    uint64_t magnitude_ns = ns < 0 ? -(uint64_t)ns : (uint64_t)ns;
+    trc_buffer_printf(pen->buffer,
+                      EVENT_START "%c\",\"pid\":%u,\"tid\":%u,\"name\":", is_end ? 'e' : 'b',
+                      track.pid, track.tid);
+    trc_append_name(pen->buffer, pen->names, span->name);
+    trc_buffer_printf(pen->buffer, ",\"ts\":%s%" PRIu64 ".%03" PRIu64, ns < 0 ? "-" : "",
+                      magnitude_ns / 1000, magnitude_ns % 1000);
+    append_id(pen->buffer, "activity", id);
+    finish_event(pen, is_end, span);
+}
+
+/* An activity's id is its stream and its place in that stream, which no worker has to count. */
+static bool write_activities(struct chrome *chrome, const struct trc_block *block,
+                             struct trc_job *job, struct trc_error *error)
+{
+    const struct trc_road *road = chrome->road;
+    uint64_t first_id = ((uint64_t)block->stream << ACTIVITY_PLACE_BITS) +
+                        road->trace.chunks.items[road->plan.items[job->number]].chunk.first_event;
+    struct pen pen = {
+        .names = &chrome->names, .block = block, .buffer = trc_pieces_buffer(chrome->pieces, job)};
+    for (size_t i = 0; i < block->spans.count; i++) {
+        const struct trc_span *span = &block->spans.items[i];
+        if (span->flags & TRC_SPAN_LEFT_OUT)
+            continue;
+        struct trc_track track = chrome->tracks.by_stream.items[span->owner];
+        write_activity_event(&pen, false, span, track, first_id + i);
+        write_activity_event(&pen, true, span, track, first_id + i);
+        if (pen.buffer->count >= TRC_FULL_PIECE_SIZE &&
+            !trc_pieces_flush(chrome->pieces, job, error))
+            return false;
+    }
+    return trc_pieces_flush(chrome->pieces, job, error);
 }
 
 /* Viewers add `ts` and `dur` as doubles, so X events that touch can seem to overlap. A span with a
@@ -163,6 +240,8 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
                        struct trc_error *error)
 {
     struct chrome *chrome = context;
+    if (block->holds_activities)
+        return write_activities(chrome, block, job, error);
     if (!block->events.count)
         return true;
     TRC_AUTO(trc_buffer_free) struct trc_buffer ties = {0};
@@ -187,7 +266,12 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
             pen.nudged_ns = *time_ns;
         if (!phase || span->flags & TRC_SPAN_LEFT_OUT)
             continue;
-        write_event(&pen, phase, span, *time_ns);
+        if (phase == 'i') {
+            write_instant(&pen, &chrome->marks, span, *time_ns);
+        } else {
+            start_event(&pen, phase, trc_spelling(pen.names, span->name), span, *time_ns);
+            finish_event(&pen, phase == 'E', span);
+        }
         if (pen.buffer->count >= TRC_FULL_PIECE_SIZE &&
             !trc_pieces_flush(chrome->pieces, job, error))
             return false;
@@ -228,7 +312,7 @@ static void write_preamble(const struct chrome *chrome, struct trc_buffer *buffe
         struct trc_track track = chrome->tracks.by_stream.items[i];
         name_track(buffer, &named, (struct trc_track){.pid = track.pid},
                    trc_text_of(trace->recordings.items[stream->recording].header.name));
-        if (stream->thread.name.size)
+        if (stream->thread.name.size && !stream->thread.holds_activities)
             name_track(buffer, &named, track, stream->thread.name);
     }
 }
@@ -245,6 +329,10 @@ bool trc_export_chrome(struct trc_road *road, struct trc_pieces *pieces, struct 
     if (!trc_spellings_prepare(&chrome.names, &road->trace.names, true) ||
         !trc_tracks_assign(&chrome.tracks, &road->trace))
         return trc_out_of_memory(error);
+    const struct trc_intern *names = &road->trace.names;
+    chrome.marks = (struct marks){trc_intern_find(names, trc_text_of(TRC_FRAME_NAME)),
+                                  trc_intern_find(names, trc_text_of(TRC_FLOW_OUT_NAME)),
+                                  trc_intern_find(names, trc_text_of(TRC_FLOW_IN_NAME))};
     write_preamble(&chrome, trc_pieces_buffer(pieces, NULL));
     struct trc_sink sink = {.context = &chrome, .take = take_block, .wants_all_metadata = true};
     if (!trc_pieces_flush(pieces, NULL, error) || !trc_road_run(road, &sink, error))

@@ -6,6 +6,8 @@
 #include "cmd/cli/table.h"
 #include "cmd/export/line_merge.h"
 
+#include <time.h>
+
 enum {
     NS_PER_SECOND = 1000000000,
     FULL_RUN_SIZE = 4 << 20,
@@ -15,12 +17,15 @@ enum {
 
 struct worker {
     struct trc_buffer run;
+    time_t date_seconds; /* of the last wall-clock time, which the next one most often shares */
+    char date[32], zone[8];
     char apart[64]; /* keeps two workers' counts out of one cache line */
 };
 
 struct listing {
     const struct trc_road *road;
     struct trc_spellings names;
+    bool with_wall_clock;
     TRC_ARRAY(struct trc_buffer) labels; /* by stream: the part of a line that names the thread */
     size_t seconds_width;
     TRC_ARRAY(struct worker) workers;
@@ -34,10 +39,26 @@ struct event {
     bool is_end;
 };
 
-static void append_label(struct trc_buffer *line, const struct listing *listing, uint32_t stream)
+/* By the anchor of the event's own recording, so that other inputs make no difference. */
+static int64_t wall_ns_of(const struct listing *listing, struct event event)
 {
+    const struct trc_trace *trace = &listing->road->trace;
+    const struct trc_recording *recording =
+        &trace->recordings.items[trace->streams.items[event.block->stream].recording];
+    return (int64_t)((uint64_t)recording->header.wall_ns +
+                     (uint64_t)(event.time_ns - recording->offset_ns));
+}
+
+static void append_label(struct trc_buffer *line, const struct listing *listing, struct event event)
+{
+    uint32_t stream = event.block->holds_activities ? event.span->owner : event.block->stream;
     const struct trc_buffer *label = &listing->labels.items[stream];
     trc_buffer_append(line, label->items, label->count);
+}
+
+static bool shows_values(struct event event)
+{
+    return event.span->first_value && (!event.is_end || event.block->holds_activities);
 }
 
 static void append_json_line(struct trc_buffer *line, const struct listing *listing,
@@ -48,19 +69,29 @@ static void append_json_line(struct trc_buffer *line, const struct listing *list
     const struct trc_span *span = event.span;
     trc_buffer_append_string(line, "{\"time_ns\":");
     trc_append_signed(line, event.time_ns);
-    append_label(line, listing, event.block->stream);
-    trc_buffer_append_string(line, event.is_end ? "end" : kinds[span->kind]);
+    if (listing->with_wall_clock) {
+        trc_buffer_append_string(line, ",\"wall_ns\":");
+        trc_append_signed(line, wall_ns_of(listing, event));
+    }
+    append_label(line, listing, event);
+    bool is_activity = event.block->holds_activities;
+    trc_buffer_append_string(line, is_activity    ? "activity"
+                                   : event.is_end ? "end"
+                                                  : kinds[span->kind]);
     trc_buffer_append_string(line, "\",\"name\":");
     trc_append_name(line, &listing->names, span->name);
     trc_buffer_append_string(line, ",\"depth\":");
     trc_append_unsigned(line, span->depth);
-    if (event.is_end) {
-        if (span->flags & TRC_SPAN_PARTIAL)
-            trc_buffer_append_string(line, ",\"partial\":true");
-    } else if (span->first_value && span->kind == TRC_KIND_COUNTER) {
+    if (is_activity) {
+        trc_buffer_append_string(line, ",\"begin_ns\":");
+        trc_append_signed(line, span->begin_ns);
+    }
+    if (event.is_end && span->flags & TRC_SPAN_PARTIAL)
+        trc_buffer_append_string(line, ",\"partial\":true");
+    if (shows_values(event) && span->kind == TRC_KIND_COUNTER) {
         trc_buffer_append_string(line, ",\"value\":");
         trc_append_json_value(line, &event.block->values.items[span->first_value]);
-    } else if (span->first_value) {
+    } else if (shows_values(event)) {
         trc_buffer_append_string(line, ",\"args\":");
         trc_append_metadata(line, &listing->names, event.block, span);
     }
@@ -76,6 +107,23 @@ static void append_seconds(struct trc_buffer *line, uint64_t ns, size_t seconds_
     trc_buffer_append(line, text, (size_t)(trc_put_digits(point + 1, ns, 9) - text));
 }
 
+static void append_date(struct trc_buffer *line, struct worker *worker, int64_t wall_ns)
+{
+    int64_t fraction_ns = (wall_ns % NS_PER_SECOND + NS_PER_SECOND) % NS_PER_SECOND;
+    time_t seconds = wall_ns / NS_PER_SECOND - (wall_ns % NS_PER_SECOND < 0);
+    struct tm local;
+    if ((!*worker->date || seconds != worker->date_seconds) && localtime_r(&seconds, &local)) {
+        worker->date_seconds = seconds;
+        strftime(worker->date, sizeof worker->date, "%F %T.", &local);
+        strftime(worker->zone, sizeof worker->zone, " %z", &local);
+    }
+    uint8_t digits[TRC_NUMBER_ROOM];
+    trc_buffer_append_string(line, worker->date);
+    trc_buffer_append(line, digits,
+                      (size_t)(trc_put_digits(digits, (uint64_t)fraction_ns, 9) - digits));
+    trc_buffer_append_string(line, worker->zone);
+}
+
 static void append_indentation(struct trc_buffer *line, uint32_t depth)
 {
     trc_append_spaces(line, 2 * (size_t)TRC_MIN(depth, MAX_INDENTED_DEPTH));
@@ -86,26 +134,32 @@ static void append_indentation(struct trc_buffer *line, uint32_t depth)
     }
 }
 
-static void append_readable_line(struct trc_buffer *line, const struct listing *listing,
+static void append_readable_line(struct worker *worker, const struct listing *listing,
                                  struct event event)
 {
     static const char *const marks[] = {
         [TRC_KIND_SPAN] = "> ", [TRC_KIND_INSTANT] = "* ", [TRC_KIND_COUNTER] = "# "};
     const struct trc_span *span = event.span;
-    append_seconds(line, (uint64_t)event.time_ns, listing->seconds_width);
-    append_label(line, listing, event.block->stream);
+    struct trc_buffer *line = &worker->run;
+    if (listing->with_wall_clock)
+        append_date(line, worker, wall_ns_of(listing, event));
+    else
+        append_seconds(line, (uint64_t)event.time_ns, listing->seconds_width);
+    append_label(line, listing, event);
     append_indentation(line, span->depth);
-    trc_buffer_append(line, event.is_end ? "< " : marks[span->kind], 2);
+    const char *end_mark = event.block->holds_activities ? "~ " : "< ";
+    trc_buffer_append(line, event.is_end ? end_mark : marks[span->kind], 2);
     trc_append_name(line, &listing->names, span->name);
     if (event.is_end) {
         trc_buffer_append_string(line, " ");
         trc_buffer_append_string(line, trc_duration_phrase(span->end_ns - span->begin_ns).text);
         if (span->flags & TRC_SPAN_PARTIAL)
             trc_buffer_append_string(line, " (partial)");
-    } else if (span->first_value && span->kind == TRC_KIND_COUNTER) {
+    }
+    if (shows_values(event) && span->kind == TRC_KIND_COUNTER) {
         trc_buffer_append_string(line, " = ");
         trc_append_terminal_value(line, &event.block->values.items[span->first_value]);
-    } else if (span->first_value) {
+    } else if (shows_values(event)) {
         trc_append_metadata(line, &listing->names, event.block, span);
     }
     trc_buffer_append_string(line, "\n");
@@ -137,7 +191,7 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
         if (listing->names.is_json)
             append_json_line(run, listing, event);
         else
-            append_readable_line(run, listing, event);
+            append_readable_line(&listing->workers.items[job->worker], listing, event);
         trc_line_end(run, mark, event.time_ns);
         if (run->count >= FULL_RUN_SIZE &&
             !hand_in(listing, block->stream, event.time_ns, job, error))
@@ -172,8 +226,9 @@ static size_t label_width(const struct trc_buffer *label)
 static void align_labels(struct listing *listing)
 {
     size_t widest = 0;
-    TRC_EACH(label, &listing->labels)
-        widest = TRC_MAX(widest, label_width(label));
+    for (size_t i = 0; i < listing->labels.count; i++)
+        if (!listing->road->trace.streams.items[i].thread.holds_activities)
+            widest = TRC_MAX(widest, label_width(&listing->labels.items[i]));
     widest = TRC_MIN(widest, MAX_ALIGNED_LABEL_WIDTH);
     TRC_EACH(label, &listing->labels)
         trc_append_spaces(label, widest - TRC_MIN(widest, label_width(label)));
@@ -211,11 +266,13 @@ static void free_listing(struct listing *listing)
     trc_line_merge_free(&listing->merge);
 }
 
-bool trc_list_events(struct trc_road *road, bool as_json, struct trc_output *output,
-                     struct trc_error *error)
+bool trc_list_events(struct trc_road *road, struct trc_listing_style style,
+                     struct trc_output *output, struct trc_error *error)
 {
-    TRC_AUTO(free_listing) struct listing listing = {.road = road, .merge.output = output};
-    if (!trc_spellings_prepare(&listing.names, &road->trace.names, as_json) ||
+    TRC_AUTO(free_listing)
+    struct listing listing = {
+        .road = road, .with_wall_clock = style.with_wall_clock, .merge.output = output};
+    if (!trc_spellings_prepare(&listing.names, &road->trace.names, style.as_json) ||
         !make_labels(&listing) || !trc_array_resize(&listing.workers, road->workers))
         return trc_out_of_memory(error);
     for (int64_t seconds = trc_road_end_ns(road) / NS_PER_SECOND; seconds; seconds /= 10)

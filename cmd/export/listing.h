@@ -5,8 +5,13 @@
 #include "cmd/analysis/road.h"
 #include "cmd/cli/output.h"
 
+struct trc_listing_style {
+    bool as_json;
+    bool with_wall_clock;
+};
+
 /* Runs the road. The caller finishes `output`. */
-bool trc_list_events(struct trc_road *road, bool as_json, struct trc_output *output,
-                     struct trc_error *error);
+bool trc_list_events(struct trc_road *road, struct trc_listing_style style,
+                     struct trc_output *output, struct trc_error *error);
 
 #endif

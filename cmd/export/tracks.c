@@ -62,7 +62,8 @@ static void claim_real_ids(struct assignment *assignment, struct trc_tracks *tra
             assignment->pids.items[i] =
                 claim(assignment, &assignment->pids_taken, trace->recordings.items[i].header.pid);
     for (uint32_t i = 0; i < trace->streams.count; i++)
-        if (assignment->rows.items[i].first_stream == i)
+        if (assignment->rows.items[i].first_stream == i &&
+            !trace->streams.items[i].thread.holds_activities)
             tracks->by_stream.items[i].tid =
                 claim(assignment, &assignment->tids_taken, trace->streams.items[i].thread.tid);
 }
@@ -76,6 +77,10 @@ static void make_up_other_ids(struct assignment *assignment, struct trc_tracks *
         struct trc_track *track = &tracks->by_stream.items[i];
         uint32_t *pid = &assignment->pids.items[recording->process];
         track->pid = *pid = *pid ? *pid : make_up_id(assignment);
+        if (stream->thread.holds_activities) {
+            track->tid = track->pid;
+            continue;
+        }
         track->tid = tracks->by_stream.items[assignment->rows.items[i].first_stream].tid;
         if (!track->tid && stream->thread.tid == recording->header.pid)
             track->tid = claim(assignment, &assignment->tids_taken, *pid);

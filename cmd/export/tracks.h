@@ -15,7 +15,8 @@ struct trc_tracks {
 };
 
 /* Slices of a run share a pid. Those of a thread share a tid, unless they overlap in time, when
- * their spans would not nest. False without memory. */
+ * their spans would not nest. A stream of activities takes no tid of its own. False without memory.
+ */
 bool trc_tracks_assign(struct trc_tracks *tracks, const struct trc_trace *trace);
 
 void trc_tracks_free(struct trc_tracks *tracks);

@@ -7,7 +7,8 @@ import shutil
 import pytest
 
 from command import run
-from traces import Recording, Thread, begin, counter, end, instant, one_thread, span
+from traces import (Recording, Thread, activity, begin, counter, end, flow_in, flow_out, frame_mark,
+                    instant, one_thread, span)
 
 FOLDER = pathlib.Path(__file__).parent / "devtools"
 
@@ -62,3 +63,13 @@ def test_random_call_trees_keep_their_nesting(trc, write):
     generator = random.Random(1)
     recording = Recording([Thread(random_events(generator, 2000), tid=tid) for tid in (100, 101)])
     assert found_spans(trc, write(recording, chunk_events=300)) == recorded_spans(recording)
+
+
+def test_activities_flows_and_frames_leave_the_call_trees_alone(trc, write):
+    main = span("main", 0, 900, span("send", 100, 300, flow_out(300, 2**64 - 1)),
+                frame_mark(400, 1))
+    worker = span("take", 500, 600, flow_in(500, 2**64 - 1))
+    activities = [activity("given", -50, 200), activity("request", 150, 550, owner=1)]
+    recording = Recording([Thread(main), Thread(worker, tid=101),
+                           Thread(activities, tid=0, holds_activities=True)])
+    assert found_spans(trc, write(recording)) == recorded_spans(recording)

@@ -7,7 +7,8 @@ import zlib
 import pytest
 
 from command import parse_json
-from traces import Recording, Thread, Unsigned, begin, counter, instant, one_thread, span
+from traces import (Recording, Thread, Unsigned, activity, begin, counter, flow_in, flow_out,
+                    frame_mark, instant, one_thread, span)
 
 
 def export(trc, *words):
@@ -136,3 +137,52 @@ def test_a_chunk_whose_json_outgrows_the_buffer_stays_in_order(trc, write, tmp_p
 
 def test_a_format_is_required(trc, write):
     assert "--chrome" in trc("export", write(many_spans(1)), status=2).err
+
+
+def with_activities(**fields):
+    activities = [activity("given", -1500, 20, args={"n": 1}), activity("request", 10, 30, owner=1),
+                  activity("request", 15, 50, owner=1, partial=True)]
+    return Recording([Thread(span("main", 0, 50)), Thread([], tid=101, name="io"),
+                      Thread(activities, tid=7, name="hidden", holds_activities=True)], **fields)
+
+
+def test_an_activity_is_a_pair_on_the_thread_that_began_it(trc, write):
+    document = export(trc, write(with_activities()))
+    assert [(event["ph"], event["tid"], event["name"], event["ts"] * 1000, event.get("args"))
+            for event in events_of(document, "be")] == [
+        ("b", 100, "given", -1500, {"n": 1}), ("e", 100, "given", 20, None),
+        ("b", 101, "request", 10, None), ("e", 101, "request", 30, None),
+        ("b", 101, "request", 15, None), ("e", 101, "request", 50, {"trc.partial": True})]
+    assert {event["tid"] for event in document["traceEvents"]} == {100, 101}
+
+
+def test_ids_of_activities_are_unique_whatever_the_jobs_and_chunks(trc, write):
+    recordings = [with_activities(), with_activities(id=2)]
+    pairs = events_of(export(trc, write(recordings), "-j", 1), "be")
+    keys = [(event["cat"], event["id"]) for event in pairs]
+    assert keys[::2] == keys[1::2] and len(set(keys)) == 6
+    assert events_of(export(trc, write(recordings, chunk_events=1), "-j", 4), "be") == pairs
+
+
+@pytest.mark.parametrize("identity", [0, 2**53 + 1, 2**64 - 1])
+def test_a_flow_joins_spans_of_two_processes(trc, write, identity):
+    producer = one_thread(span("send", 0, 20, flow_out(10, identity)))
+    consumer = Recording([Thread(span("take", 30, 50, flow_in(40, identity)), tid=200)], id=2,
+                         pid=200)
+    start, finish = events_of(export(trc, write([producer, consumer])), "sfi")
+    shared = {"name": "flow", "cat": "flow", "id": hex(identity)}
+    assert start == {"ph": "s", "pid": 100, "tid": 100, "ts": decimal.Decimal("0.01"), **shared}
+    assert finish == {"ph": "f", "pid": 200, "tid": 200, "ts": decimal.Decimal("0.04"), "bp": "e",
+                      **shared}
+
+
+def test_a_flow_mark_at_the_edge_of_its_span_stays_inside_it(trc, write):
+    path = write(one_thread(span("main", 0, 50, span("a", 10, 20, flow_out(20, 1)),
+                                 span("b", 20, 30, flow_in(20, 1)))))
+    assert "".join(event["ph"] for event in events_of(export(trc, path), "XBEsf")) == "BBsEBfEE"
+
+
+def test_frame_marks_cross_the_whole_view(trc, write):
+    document = export(trc, write(one_thread(instant(5, "miss"), frame_mark(10, 1))))
+    assert [(event["s"], event.get("args")) for event in events_of(document, "i")] == [
+        ("t", None), ("g", {"number": 1})]

@@ -1,7 +1,7 @@
 """The lines of trc dump, and their order."""
 import pytest
 
-from traces import Recording, Thread, begin, counter, flatten, instant, one_thread, span
+from traces import Recording, Thread, activity, begin, counter, flatten, instant, one_thread, span
 
 
 def test_each_event_is_one_readable_line(trc, write):
@@ -31,3 +31,33 @@ def test_threads_interleave_by_time_then_thread_then_their_own_order(trc, write,
     events = trc.dump(write(Recording(threads), chunk_events=400), "-j", jobs)
     assert [(event["time_ns"], event["tid"], event["args"]["i"]) for event in events] == sorted(
         (event.time, thread.tid, event.args["i"]) for thread in threads for event in thread.events)
+
+
+def test_an_activity_is_one_line_at_its_end_on_the_thread_that_began_it(trc, write):
+    activities = [activity("request", -500, 30, owner=1, args={"n": 1}),
+                  activity("wait", 10, 50, partial=True)]
+    path = write(Recording([Thread(span("a", 0, 40)), Thread([], tid=101, name="io"),
+                            Thread(activities, tid=0, name="", holds_activities=True)]))
+    assert trc("dump", path).out.splitlines() == [
+        "0.000000000  app[100]/main[100]  > a",
+        "0.000000030  app[100]/io[101]    ~ request 530 ns n=1",
+        "0.000000040  app[100]/main[100]  < a 40 ns",
+        "0.000000050  app[100]/main[100]  ~ wait 40 ns (partial)"]
+    assert trc.dump(path)[1::2] == [
+        {"time_ns": 30, "pid": 100, "tid": 101, "thread": "io", "event": "activity",
+         "name": "request", "depth": 0, "begin_ns": -500, "args": {"n": 1}},
+        {"time_ns": 50, "pid": 100, "tid": 100, "thread": "main", "event": "activity",
+         "name": "wait", "depth": 0, "begin_ns": 10, "partial": True}]
+
+
+def test_wall_clock_times_are_local_and_exact(trc, write):
+    path = write(one_thread(span("a", 7, 10**9 + 2)))
+    assert [line[:35] for line in trc("dump", "--wall", path, env={"TZ": "EET-2"}).out.splitlines()
+            ] == ["2023-11-15 00:13:20.000000007 +0200", "2023-11-15 00:13:21.000000002 +0200"]
+
+
+def test_each_recording_has_its_own_wall_clock(trc, write):
+    stepped = one_thread(instant(5, "b"), id=2, monotonic_ns=10**12 + 100, wall_ns=18 * 10**17)
+    events = trc.dump("--wall", write([one_thread(instant(1, "a")), stepped]))
+    assert [(event["time_ns"], event["wall_ns"]) for event in events] == [
+        (1, 17 * 10**17 + 1), (105, 18 * 10**17 + 5)]
