@@ -69,8 +69,9 @@ TRC_TEST(random_globs_agree_with_fnmatch)
     unsigned seed = 1, matched = 0, wrong = 0;
     for (int round = 0; round < 200000; round++) {
         char pattern[64] = "", text[8] = "";
+        char *end = pattern;
         for (int count = rand_r(&seed) % 6; count > 0; count--)
-            strcat(pattern, pieces[rand_r(&seed) % TRC_COUNT_OF(pieces)]);
+            end = stpcpy(end, pieces[rand_r(&seed) % TRC_COUNT_OF(pieces)]);
         for (int size = rand_r(&seed) % 7; size > 0; size--)
             text[size - 1] = "aaabbc*]-"[rand_r(&seed) % 9];
         bool expected = fnmatch(pattern, text, 0) == 0;
