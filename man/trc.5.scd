@@ -26,14 +26,15 @@ holds whole records of one recording. A recording is, in order:
 
 . A frame with its _Header_ and _Process_.
 . Any number of these: a frame with a _LabelTable_, a _ThreadTable_ or both,
-  before the first chunk that needs them; a _chunk_, which is a frame with one
+  before the first chunk that needs them; a frame with _Attachment_ records;
+  a _chunk_, which is a frame with one
   _Batch_; a frame with a part of the index.
 . A frame with the last part of the index and the _End_.
 . The footer.
 
 A frame with a part of the index holds the _Header_ and _Process_ again, a second
-copy of the labels and threads written since the part before, and an _Index_ of
-the chunks written since then. So damage to one frame costs no name.
+copy of the labels, threads and attachments written since the part before, and an
+_Index_ of the chunks written since then. So damage to one frame costs no name.
 
 The footer is a skippable frame of 32 bytes, with little-endian fields:
 
@@ -103,12 +104,60 @@ or at the last event of any thread if that is later.
 
 [[ *type*
 :[ *each value in* _values_
-|  signed, unsigned, bool
+|  signed, unsigned, bool, entity
 :  a zigzag varint: the difference, modulo 2^64, from the column's previous value, or from 0
 |  double
 :  8 bytes of IEEE 754, little-endian
 |  string
 :  a varint _n_. If it is even, the next _n_/2 bytes of _strings_ are a new string. If odd, the value is the column's new string number (_n_-1)/2, counted from 0.
+
+## Activities
+
+An activity is one event of _KIND_ACTIVITY_, at its end, in a _Thread_ that
+_holds_activities_. Such an entry is a stream and no thread to show. It has no
+other events, and its chunks count activities in _spans_.
+
+The shape's first column is signed, and holds the duration. Its second is
+unsigned: twice the index of the thread that began the activity, plus 1 if it is
+partial. The keys of these two mean nothing. The other columns are metadata.
+
+An activity can begin before its chunk, and before time 0. No activity of a chunk
+begins more than _reach_back_ns_ before its _start_ns_, so the index tells which
+later chunks reach into a window.
+
+# ATTACHMENTS
+
+An _Attachment_ belongs to its recording as a whole. Of those with the same
+_part_, the highest _revision_ holds. The labels that it uses come before it.
+
+An _Entity_ has a GUID, a name and a type. A _Link_ leads from an entity to
+another, or to a label if _label_plus_one_ is not 0. A value of _TYPE_ENTITY_ is
+an entity's GUID. These GUIDs mean something only within one _run_ of the
+_Header_, so equal GUIDs of different runs are different entities. The GUID of a
+label is a hash, and only its text decides whether it equals another.
+
+*trc-filter*(1) keeps entities and links. With any redaction it keeps only the
+entities that kept values name, and their links.
+
+# RESERVED NAMES
+
+Names and keys that start with "trc." are the recorder's.
+
+[[ *name*
+:< *meaning*
+|  trc.frame
+:  An instant that ends the frame with the unsigned "number", counted from 1.
+   Frame 1 begins with the recording, and each other at the mark before.
+|  trc.flow_out, trc.flow_in
+:  Instants with an unsigned "id". An arrow leads from the span around the
+   first to the span around the second, in any recording.
+|  trc.meter.NAME
+:  A key with an unsigned value: how far a meter of trc(3) advanced during the
+   span. For rss_bytes it is the level at the span's end.
+|  trc.meter.scaled
+:  A key that is 1 on a span whose counts were scaled for multiplexing.
+|  trc.wait, trc.unnamed
+:  See trc(7).
 
 # TIME
 

@@ -33,12 +33,31 @@ spans of one name.
 Threads add up, so a total can exceed the length of the trace. No figure depends
 on the number of cores, the order of the inputs or where chunks break.
 
+The recorder measures its own cost per span at the start. *trc-stats*(1) shows
+the overhead that this implies, and subtracts nothing.
+
+## Activities
+
+An _activity_ counts as a span of the thread that began it, whichever ended it,
+and shares a row with spans of its name. It is outside that thread's nesting:
+
+- Its whole duration is its self time, and none is taken from any span.
+- Each counts fully in total, so activities that overlap can add up to more than
+  the length of the trace, even on one thread.
+- It has depth 0, and is a root of the call tree. *--under* keeps it only if its
+  own name matches.
+- A window clips it as it does a span. With no *--from*, one that began before
+  the recording counts whole.
+
 ## Windows and selection
 
 The window of *--from* and *--to* comes first and clips spans, so the self and
 total times of adjacent windows add up to the whole. A span that is cut counts
 as a call in each. Self time is computed next, and only then are spans selected,
 so leaving a span out changes no other's duration or self time.
+
+A selection by name, metadata, depth or duration leaves no frame mark out. It
+keeps the mark of a flow exactly when it keeps the span around it.
 
 *trc stats* on the output of *trc filter* equals *trc stats* with that filter.
 The file keeps how much time between two events was _hidden_, that is, spent in
@@ -174,6 +193,93 @@ limits of the file.
 |  live threads that have recorded
 :  65,536
 :  recording stops with ENOMEM
+
+# COMING FROM OTHER LIBRARIES
+
+The calls are in *trc*(3), *trc-query*(3) and *trc-fortran*(3).
+
+## PaddlePaddle's profiler
+
+[[ *for*
+:< *use*
+|  the current thread's ids
+:  trc_thread_self()
+|  the ids of all threads, or one by its id
+:  trc_thread_list(), trc_thread_find(); afterwards, trc info
+|  the thread id in a CUPTI record
+:  trc_thread_find() with TRC_THREAD_CUPTI_ID
+|  a thread's name
+:  trc_thread_set_name()
+|  wall-clock nanoseconds
+:  start_wall_ns of trc info --json, plus the time since that start
+
+## Arm NN's timeline
+
+[[ *for*
+:< *use*
+|  static and dynamic GUIDs
+:  trc_guid_static(), trc_guid_next()
+|  a named, typed entity
+:  trc_entity()
+|  retention, execution, data and label links
+:  trc_entity_link(), trc_entity_label()
+|  an event of a workload or layer
+:  a span with TRC_ARG_ENTITY; trc stats --by arg:KEY
+|  the graph
+:  trc export --dot
+
+## GPTL
+
+[[ *for*
+:< *use*
+|  starting and stopping by name
+:  trc_begin(), trc_end_named()
+|  handles
+:  trc_handle_of(), trc_begin_handle(), trc_end_handle()
+|  adding a time measured elsewhere
+:  trc_add_span()
+|  disabling, enabling, a depth limit
+:  trc_pause(), trc_resume(), TRC_MAX_DEPTH
+|  CPU time and PAPI counters
+:  TRC_METERS
+|  querying, resetting and printing
+:  trc-query(3)
+|  a small report of a long run
+:  TRC_MODE=summary; trc stats
+
+## Second Life's fast timers
+
+[[ *for*
+:< *use*
+|  a block timer
+:  TRC_SCOPE
+|  the next frame
+:  TRC_FRAME()
+|  the frame history of an overlay
+:  trc-query(3)
+|  time and calls per frame
+:  trc stats --frames; --frame N
+|  the timer tree
+:  trc stats --tree, which is exact by call path; --callers NAME
+
+## TensorFlow's TraceMe
+
+[[ *for*
+:< *use*
+|  a scoped trace with a level
+:  TRC_SCOPE_AT; TRC_LEVEL
+|  asking whether a level is active
+:  TRC_LEVEL_IS_ON
+|  name#key=value# strings
+:  trc_begin() takes them; trc_encode() and its kin build them
+|  appending metadata
+:  TRC_ANNOTATE
+|  starting and ending an activity
+:  trc_activity_begin(), trc_activity_end()
+|  an instant activity
+:  TRC_INSTANT
+|  producers and consumers
+:  trc_flow_out(), trc_flow_in()
 
 # SEE ALSO
 
