@@ -283,8 +283,8 @@ _output_, *TRC_OUTPUT*
 	The file. The field counts only if _path_ is NULL.
 
 _level_, *TRC_LEVEL*
-	The highest level that is kept; 2 by default. For no events, set the field to
-	-1 or the variable to 0.
+	The highest level that is kept; 2 by default. For no events, set the field
+	to -1 or the variable to 0.
 
 _include_, *TRC_INCLUDE*; _exclude_, *TRC_EXCLUDE*
 	Globs separated by commas, as in net.\*,db.\*. An event is recorded if its name
