@@ -30,7 +30,10 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
     TRC_AUTO(trc_road_free) struct trc_road road = {0};
     TRC_AUTO(trc_output_free) struct trc_output output = {0};
     TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
-    struct trc_sink sink = {.take = discard, .wants_all_metadata = true, .needs_no_turns = true};
+    struct trc_sink sink = {.take = discard,
+                            .wants_all_metadata = true,
+                            .takes_summaries = true,
+                            .needs_no_turns = true};
     invocation->request.distrust_index = true;
     if (!trc_reading_start(&road, invocation, error) || !trc_road_run(&road, &sink, error))
         return TRC_EXIT_FAILED;

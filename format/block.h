@@ -9,6 +9,7 @@ enum trc_span_flag {
     TRC_SPAN_ENDS_LATER = 2,    /* a later block has its end, self time and PARTIAL flag */
     TRC_SPAN_PARTIAL = 4,
     TRC_SPAN_LEFT_OUT = 8, /* by the time window or the selection */
+    TRC_SPAN_OUTSIDE = 16, /* left out by the window */
 };
 
 /* A span, or an instant or counter value, which has no duration. One that outlives its chunk is in

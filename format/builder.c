@@ -108,7 +108,7 @@ uint32_t trc_builder_shape(struct trc_builder *builder, enum trc_kind kind, uint
     bool is_added = number != TRC_NONE && trc_array_push(&builder->shapes, shape);
     for (size_t i = 0; is_added && i < count; i++)
         is_added = add_column_to_shape(builder, &values[i]);
-    if (kind <= TRC_KIND_COUNTER)
+    if (kind <= TRC_KIND_ACTIVITY)
         note_label(builder, label);
     builder->weight += SHAPE_WEIGHT;
     builder->failed |= !is_added;
@@ -225,6 +225,12 @@ static void begin(struct trc_builder *builder, uint32_t number, int64_t time_ns,
     trc_builder_settle(builder, pen.top, values);
 }
 
+static void count_activity(struct trc_chunk *chunk, int64_t begin_ns)
+{
+    chunk->spans++;
+    chunk->reach_back_ns = TRC_MAX(chunk->reach_back_ns, chunk->start_ns - begin_ns);
+}
+
 void trc_builder_add(struct trc_builder *builder, uint32_t number, int64_t time_ns,
                      const struct trc_value *values)
 {
@@ -242,6 +248,8 @@ void trc_builder_add(struct trc_builder *builder, uint32_t number, int64_t time_
             builder->chunk.instants++;
         else if (shape->kind == TRC_KIND_COUNTER)
             builder->chunk.counters++;
+        else if (shape->kind == TRC_KIND_ACTIVITY)
+            count_activity(&builder->chunk, builder->stack->time_ns - values[0].integer);
         else
             pop(builder);
     }
@@ -347,9 +355,10 @@ bool trc_builder_finish(struct trc_builder *builder, uint64_t recording, struct 
     chunk->events = (uint16_t)builder->event_count;
     chunk->end_ns = stack->time_ns;
     chunk->open_after = trc_stack_depth(stack);
-    size_t begins_and_ends =
-        builder->event_count - builder->annotation_count - chunk->instants - chunk->counters;
-    chunk->spans = (uint16_t)((begins_and_ends + chunk->open_after - chunk->open_before) / 2);
+    size_t begins_and_ends = builder->event_count - builder->annotation_count - chunk->instants -
+                             chunk->counters - chunk->spans;
+    chunk->spans =
+        (uint16_t)(chunk->spans + (begins_and_ends + chunk->open_after - chunk->open_before) / 2);
     for (uint32_t depth = chunk->open_least; depth < chunk->open_after; depth++)
         builder->shortened += stack->spans.items[depth + 1].lacks_values;
 

@@ -155,6 +155,7 @@ static bool locate_chunk(struct trc_loader *loader, const Trc__Chunk *message,
     if (!add_stream(loader, recording, located->chunk.thread, &stream, error))
         return false;
     located->stream = (uint32_t)(stream - loader->trace->streams.items);
+    stream->has_reach_back |= located->chunk.reach_back_ns != 0;
     stream->event_span =
         TRC_MAX(stream->event_span, located->chunk.first_event + located->chunk.events);
     return true;

@@ -10,7 +10,8 @@ static bool is_same_chunk(const struct trc_chunk *a, const struct trc_chunk *b)
     return a->thread == b->thread && a->first_event == b->first_event && a->events == b->events &&
            a->start_ns == b->start_ns && a->end_ns == b->end_ns &&
            a->open_before == b->open_before && a->open_least == b->open_least &&
-           a->open_after == b->open_after && a->label_count == b->label_count;
+           a->open_after == b->open_after && a->label_count == b->label_count &&
+           a->reach_back_ns == b->reach_back_ns;
 }
 
 static bool has_consistent_sizes(const Trc__Batch *batch, const struct trc_chunk *chunk)
@@ -46,6 +47,11 @@ bool trc_decoder_open(struct trc_decoder *decoder, const void *frame, const stru
     return true;
 }
 
+static bool holds_activities(const Trc__Batch *batch)
+{
+    return batch->n_shape_kinds && batch->shape_kinds[0] == TRC_KIND_ACTIVITY;
+}
+
 static bool wants_key(const struct trc_decoding *decoding, uint32_t key)
 {
     for (size_t i = 0; i < decoding->key_count; i++)
@@ -66,7 +72,7 @@ static bool decode_open_values(const Trc__Batch *batch, const struct trc_decodin
     for (size_t i = 0; i < batch->n_open_values; i++) {
         const Trc__OpenValue *message = batch->open_values[i];
         if (message->depth >= block->spans.count || message->key >= decoding->chunk->label_count ||
-            (uint32_t)message->type > TRC_TYPE_STRING)
+            (uint32_t)message->type > TRC_TYPE_ENTITY)
             return malformed(error, "metadata refers to nothing");
         struct trc_value value = {.key = decoding->labels[message->key],
                                   .type = (enum trc_type)message->type,
@@ -93,6 +99,7 @@ bool trc_decode_open_spans(struct trc_decoder *decoder, const struct trc_decodin
     block->start_ns = chunk->start_ns + decoding->offset_ns;
     block->end_ns = chunk->end_ns + decoding->offset_ns;
     block->trailing_hidden_ns = 0;
+    block->holds_activities = holds_activities(batch);
     if (!trc_array_resize(&block->spans, chunk->open_before) ||
         !trc_array_resize(&block->values, 1))
         return trc_out_of_memory(error);
@@ -130,7 +137,7 @@ static bool prepare_columns(struct trc_decoder *decoder, const struct trc_decodi
     for (size_t i = 0; i < batch->n_columns; i++) {
         const Trc__Column *message = batch->columns[i];
         if (message->key >= decoding->chunk->label_count ||
-            (uint32_t)message->type > TRC_TYPE_STRING)
+            (uint32_t)message->type > TRC_TYPE_ENTITY)
             return malformed(error, "a column has an unknown key or type");
         struct trc_column_reader *column = &decoder->columns.items[i];
         column->key = decoding->labels[message->key];
@@ -143,10 +150,30 @@ static bool prepare_columns(struct trc_decoder *decoder, const struct trc_decodi
     return true;
 }
 
-/* Also marks the columns of counters as wanted, for every shape that shares them. */
+/* The first columns of counters and activities are always wanted, by every shape that shares them.
+ */
+static bool claim_own_columns(struct trc_decoder *decoder, uint32_t kind, size_t first,
+                              uint32_t count)
+{
+    if (kind != TRC_KIND_COUNTER && kind != TRC_KIND_ACTIVITY)
+        return true;
+    if (kind == TRC_KIND_COUNTER ? count != 1 : count < 2)
+        return false;
+    const uint32_t *numbers = decoder->batch->shape_columns + first;
+    struct trc_column_reader *columns = decoder->columns.items;
+    columns[numbers[0]].is_wanted = true;
+    if (kind == TRC_KIND_COUNTER)
+        return columns[numbers[0]].type < TRC_TYPE_STRING;
+    columns[numbers[1]].is_wanted = true;
+    return columns[numbers[0]].type == TRC_TYPE_SIGNED &&
+           columns[numbers[1]].type == TRC_TYPE_UNSIGNED;
+}
+
 static bool check_shapes(struct trc_decoder *decoder, const struct trc_chunk *chunk)
 {
     const Trc__Batch *batch = decoder->batch;
+    if (holds_activities(batch) && (chunk->open_before || batch->hidden.len))
+        return false;
     for (size_t i = 0; i < batch->n_shape_columns; i++)
         if (batch->shape_columns[i] >= batch->n_columns)
             return false;
@@ -155,16 +182,11 @@ static bool check_shapes(struct trc_decoder *decoder, const struct trc_chunk *ch
         uint32_t count = batch->shape_column_counts[i];
         if (kind > TRC_KIND_PARTIAL_END || count > batch->n_shape_columns - first ||
             count > (kind == TRC_KIND_PARTIAL_END ? 0 : TRC_MAX_KEYS) ||
-            (kind <= TRC_KIND_COUNTER && batch->shape_labels[i] >= chunk->label_count))
+            (kind <= TRC_KIND_ACTIVITY && batch->shape_labels[i] >= chunk->label_count))
             return false;
-        if (kind == TRC_KIND_COUNTER) {
-            if (count != 1)
-                return false;
-            struct trc_column_reader *column = &decoder->columns.items[batch->shape_columns[first]];
-            if (column->type == TRC_TYPE_STRING)
-                return false;
-            column->is_wanted = true;
-        }
+        if ((kind == TRC_KIND_ACTIVITY) != holds_activities(batch) ||
+            !claim_own_columns(decoder, kind, first, count))
+            return false;
         first += count;
     }
     return true;
@@ -183,7 +205,7 @@ static bool prepare_shapes(struct trc_decoder *decoder, const struct trc_decodin
         struct trc_decoded_shape shape = {.kind = (uint8_t)batch->shape_kinds[i],
                                           .value_count = (uint16_t)batch->shape_column_counts[i],
                                           .first_column = wanted};
-        if (shape.kind <= TRC_KIND_COUNTER)
+        if (shape.kind <= TRC_KIND_ACTIVITY)
             shape.name = event_name(decoding, batch->shape_labels[i]);
         uint64_t seen_keys = 0;
         for (uint32_t end = next + batch->shape_column_counts[i]; next < end; next++) {
@@ -195,6 +217,10 @@ static bool prepare_shapes(struct trc_decoder *decoder, const struct trc_decodin
             seen_keys |= key_bit;
             decoder->shape_columns.items[wanted++] = number;
             shape.column_count++;
+        }
+        if (shape.kind == TRC_KIND_ACTIVITY) {
+            shape.first_column += 2;
+            shape.column_count -= 2;
         }
         shape.least_reach = shape.kind == TRC_KIND_SPAN && !shape.value_count ? 0 : UINT32_MAX;
         decoder->shapes.items[i] = shape;
@@ -294,6 +320,25 @@ static const struct trc_decoded_shape *read_shape(struct trc_decoder *decoder,
     return &decoder->shapes.items[number];
 }
 
+/* The span has its end already. `owner` is left as the thread's index. */
+static bool read_activity(struct trc_decoder *decoder, const struct trc_decoded_shape *shape,
+                          const struct trc_block *block, struct trc_span *span)
+{
+    const uint32_t *numbers = decoder->shape_columns.items + shape->first_column - 2;
+    struct trc_value duration, owner;
+    trc_column_next(&decoder->columns.items[numbers[0]], &duration);
+    trc_column_next(&decoder->columns.items[numbers[1]], &owner);
+    if (duration.bits >
+        (uint64_t)(span->end_ns - block->start_ns) + decoder->batch->chunk->reach_back_ns)
+        return false;
+    span->begin_ns -= duration.integer;
+    span->self_ns = duration.integer;
+    span->name = shape->name;
+    span->owner = (uint32_t)(owner.bits >> 1);
+    span->flags = owner.bits & 1 ? TRC_SPAN_PARTIAL : 0;
+    return true;
+}
+
 /* Any event but a plain end, or a plain begin that its context knows. */
 static __attribute__((noinline)) bool pair_other_event(struct trc_decoder *decoder,
                                                        struct trc_block *block,
@@ -303,7 +348,7 @@ static __attribute__((noinline)) bool pair_other_event(struct trc_decoder *decod
     struct trc_decoded_level *top = &decoder->levels.items[pairing->depth];
     const struct trc_decoded_shape *shape =
         read_shape(decoder, pairing, &decoder->contexts.items[top->context], symbol);
-    if (!shape || (shape->kind > TRC_KIND_COUNTER && !pairing->depth))
+    if (!shape || (shape->kind > TRC_KIND_ACTIVITY && !pairing->depth))
         return false;
     uint32_t owner = top->span;
     if (shape->kind <= TRC_KIND_COUNTER) {
@@ -313,6 +358,11 @@ static __attribute__((noinline)) bool pair_other_event(struct trc_decoder *decod
         block->events.items[event] = owner << 1;
         top[1] = (struct trc_decoded_level){owner, (uint8_t)(shape - decoder->shapes.items)};
         pairing->depth += shape->kind == TRC_KIND_SPAN;
+    } else if (shape->kind == TRC_KIND_ACTIVITY) {
+        owner = pairing->span_count++;
+        block->events.items[event] = owner << 1 | 1;
+        if (!read_activity(decoder, shape, block, &block->spans.items[owner]))
+            return false;
     } else if (shape->kind == TRC_KIND_ANNOTATE) {
         block->events.items[event] = NO_EVENT;
     } else {

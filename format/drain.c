@@ -1,5 +1,7 @@
 #include "format/drain.h"
 
+#include "format/cell.h"
+
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
 /* Returns the entry's body, or NULL if there is no whole entry at `offset`. */
@@ -13,12 +15,57 @@ static const uint8_t *read_entry(const uint8_t *log, size_t log_size, size_t off
     return cursor.failed ? NULL : body;
 }
 
+static bool add_attachment(struct trc_writer *writer, uint32_t part,
+                           const struct trc_log_entry *entry, const uint8_t *body,
+                           struct trc_error *error)
+{
+    Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
+    Trc__Entity entity = TRC__ENTITY__INIT;
+    Trc__Link link = TRC__LINK__INIT;
+    struct trc_cursor cursor = trc_cursor_of(body, entry->size);
+    attachment.part = part;
+    if (entry->kind == TRC_ENTRY_ENTITY) {
+        struct trc_log_entity logged;
+        trc_cursor_copy(&cursor, &logged, sizeof logged);
+        entity.guid = logged.guid;
+        entity.name = logged.name;
+        entity.type = logged.type;
+        attachment.body_case = TRC__ATTACHMENT__BODY_ENTITY;
+        attachment.entity = &entity;
+    } else {
+        struct trc_log_link logged;
+        trc_cursor_copy(&cursor, &logged, sizeof logged);
+        link.from_guid = logged.from;
+        link.to_guid = logged.to;
+        link.kind = (Trc__LinkKind)logged.kind;
+        link.label_plus_one = logged.label_plus_one;
+        attachment.body_case = TRC__ATTACHMENT__BODY_LINK;
+        attachment.link = &link;
+    }
+    return writer->header.is_summary || trc_writer_add_attachment(writer, &attachment, error);
+}
+
+int64_t trc_activity_duration(const struct trc_knots *knots, uint64_t begin, int64_t end_ns)
+{
+    int64_t number =
+        (int64_t)TRC_MIN(begin & (TRC_BEGIN_IS_DURATION - 1), (uint64_t)TRC_MAX_TIME_NS);
+    if (begin & TRC_BEGIN_IS_DURATION)
+        return number;
+    int64_t begin_ns = begin & TRC_BEGIN_IS_NS
+                           ? number
+                           : trc_ticks_to_ns(knots, &(struct trc_tick_line){0}, begin);
+    return TRC_MAX(end_ns - begin_ns, 0);
+}
+
 bool trc_drain_labels(const uint8_t *log, size_t log_size, size_t *offset,
                       struct trc_writer *writer, struct trc_error *error)
 {
     *offset = TRC_MAX(*offset, (size_t)TRC_FIRST_SITE * TRC_LOG_ALIGNMENT);
     struct trc_log_entry entry;
     for (const uint8_t *body; (body = read_entry(log, log_size, *offset, &entry));) {
+        if ((entry.kind == TRC_ENTRY_ENTITY || entry.kind == TRC_ENTRY_LINK) &&
+            !add_attachment(writer, (uint32_t)(*offset / TRC_LOG_ALIGNMENT), &entry, body, error))
+            return false;
         *offset += trc_log_entry_size(entry.size);
         if (entry.kind == TRC_ENTRY_LABEL && entry.label == writer->label_count &&
             !trc_writer_add_label(writer, (struct trc_text){(const char *)body, entry.size}, error))
@@ -36,13 +83,15 @@ struct trc_thread trc_drain_thread(const struct trc_knots *knots, const struct t
         .revision = slot->revision,
         .tid = slot->tid,
         .ended = ended,
+        .holds_activities = slot->holds_activities,
         .pthread = slot->pthread,
         .name = {slot->name, strnlen(slot->name, sizeof slot->name)},
         .start_ns = slot->start_ns > 0 && slot->start_ns < TRC_MAX_TIME_NS
                         ? slot->start_ns
                         : trc_ticks_to_ns(knots, &line, slot->start_ticks),
         .end_ns = ended ? trc_ticks_to_ns(knots, &line, slot->end_ticks) : 0,
-        .losses = {.dropped = __atomic_load_n(&slot->dropped, __ATOMIC_RELAXED),
+        .losses = {.misuses = __atomic_load_n(&slot->misuses, __ATOMIC_RELAXED),
+                   .dropped = __atomic_load_n(&slot->dropped, __ATOMIC_RELAXED),
                    .unmatched_ends = __atomic_load_n(&slot->unmatched_ends, __ATOMIC_RELAXED),
                    .shortened = __atomic_load_n(&slot->shortened, __ATOMIC_RELAXED) +
                                 slot->shortened_in_chunks},
@@ -75,10 +124,13 @@ static bool learn_site(struct trc_drain *drain, uint32_t tag, struct trc_known_s
         uint32_t key;
         memcpy(&key, keys + i * sizeof key, sizeof key);
         drain->values[i] = (struct trc_value){.key = key >> 8, .type = (enum trc_type)(key & 0xff)};
-        if (key >> 8 >= TRC_MAX_LABELS || (key & 0xff) > TRC_TYPE_STRING)
+        if (key >> 8 >= TRC_MAX_LABELS || (key & 0xff) > TRC_TYPE_ENTITY)
             return false;
     }
     if (entry.kind == TRC_KIND_COUNTER && (count != 1 || drain->values[0].type == TRC_TYPE_STRING))
+        return false;
+    if (entry.kind == TRC_KIND_ACTIVITY && (count < 2 || drain->values[0].type != TRC_TYPE_SIGNED ||
+                                            drain->values[1].type != TRC_TYPE_UNSIGNED))
         return false;
     uint32_t shape = trc_builder_shape(drain->builder, (enum trc_kind)entry.kind, entry.label,
                                        drain->values, count);
@@ -196,6 +248,12 @@ static enum stop encode_any_record(struct trc_drain *drain, struct trc_cursor *r
             trc_builder_end(builder, time_ns);
         return STOP_AT_END;
     }
+    if ((record->tag & TRC_SITE_MASK) == TRC_SITE_PARTIAL_END) {
+        if (depth)
+            trc_builder_add(builder, trc_builder_shape(builder, TRC_KIND_PARTIAL_END, 0, NULL, 0),
+                            time_ns, NULL);
+        return STOP_AT_END;
+    }
     if (site->tag_and_chunk != site_key(drain, record->tag) &&
         !learn_site(drain, record->tag, site))
         return STOP_AT_DAMAGE;
@@ -203,6 +261,9 @@ static enum stop encode_any_record(struct trc_drain *drain, struct trc_cursor *r
     read_values(drain, site->shape, records, false);
     if (records->failed)
         return STOP_AT_DAMAGE;
+    if (shape->kind == TRC_KIND_ACTIVITY)
+        drain->values[0].integer = trc_activity_duration(&drain->knots, drain->values[0].bits,
+                                                         TRC_MAX(time_ns, builder->stack->time_ns));
     if (shape->kind == TRC_KIND_ANNOTATE && !depth)
         builder->shortened += shape->column_count;
     else

@@ -55,7 +55,10 @@ void trc_backlog_add_spill(struct trc_backlog *backlog, const struct trc_live_sl
 bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struct trc_stack *stack,
                      uint64_t recording, struct trc_error *error);
 
-/* Gives the writer the labels of the log from `*offset` on, which starts at 0, and moves it on. */
+int64_t trc_activity_duration(const struct trc_knots *knots, uint64_t begin, int64_t end_ns);
+
+/* Gives the writer the labels and entities of the log from `*offset` on, which starts at 0, and
+ * moves it on. */
 bool trc_drain_labels(const uint8_t *log, size_t log_size, size_t *offset,
                       struct trc_writer *writer, struct trc_error *error);
 

@@ -84,6 +84,7 @@ static bool cover_chunks(struct trc_trace *trace, struct trc_error *error)
     }
     TRC_EACH(stream, &trace->streams) {
         struct trc_end *end = &trace->recordings.items[stream->recording].end;
+        stream->thread.holds_activities |= stream->has_reach_back;
         if (stream->thread.ended)
             end->end_ns = TRC_MAX(end->end_ns, stream->thread.end_ns);
     }

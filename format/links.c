@@ -1,5 +1,6 @@
 #include "format/links.h"
 
+#include "format/cell.h"
 #include "format/fetch.h"
 
 #include <inttypes.h>
@@ -46,6 +47,17 @@ static size_t pick_among_equals(const struct trc_trace *trace, size_t first)
     return reach >= end_event(&chunks[longest]) ? written : longest;
 }
 
+/* Activities that were open in a snapshot are whole in a copy of the finished recording. */
+static bool is_outdated(struct trc_trace *trace, const struct trc_located_chunk *located)
+{
+    struct trc_stream *stream = &trace->streams.items[located->stream];
+    if (!located->chunk.from_live_file || stream->thread.index != TRC_OPEN_AT_DEATH_STREAM ||
+        trace->recordings.items[stream->recording].end.ending != TRC_ENDING_STOPPED)
+        return false;
+    stream->event_span = 0;
+    return true;
+}
+
 static void drop_duplicates(struct trc_trace *trace)
 {
     trc_array_sort(&trace->chunks, compare_chunks);
@@ -54,6 +66,8 @@ static void drop_duplicates(struct trc_trace *trace)
     for (size_t i = 0; i < trace->chunks.count; i++) {
         if (kept && chunks[kept - 1].stream == chunks[i].stream &&
             chunks[i].chunk.first_event < end_event(&chunks[kept - 1]))
+            continue;
+        if (is_outdated(trace, &chunks[i]))
             continue;
         if (chunks[i].chunk.events)
             i = pick_among_equals(trace, i);

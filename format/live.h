@@ -49,15 +49,31 @@ enum {
     TRC_LOG_ALIGNMENT = 16,
     TRC_SITE_END = 1,
     TRC_SITE_WRAP = 2, /* the next record is at the start of the next lap */
-    TRC_FIRST_SITE = 3,
+    TRC_SITE_PARTIAL_END = 3,
+    TRC_FIRST_SITE = 4,
+    TRC_ENTRY_LINK = 0xfd,
+    TRC_ENTRY_ENTITY = 0xfe,
     TRC_ENTRY_LABEL = 0xff,
 };
 
 struct trc_log_entry {
-    uint32_t kind;  /* TRC_ENTRY_LABEL, or a site's enum trc_kind */
+    uint32_t kind;  /* a TRC_ENTRY_, or a site's enum trc_kind */
     uint32_t label; /* a label's own index, or a site's label */
     uint32_t size;  /* of what follows: a label's text, or a site's keys as `label << 8 | type` */
     uint32_t next_in_bucket; /* for the recorder's look-ups */
+};
+
+struct trc_log_entity {
+    uint64_t guid;
+    uint32_t name;
+    uint32_t type;
+};
+
+struct trc_log_link {
+    uint64_t from;
+    uint64_t to;
+    uint32_t kind;
+    uint32_t label_plus_one;
 };
 
 static inline size_t trc_log_entry_size(size_t body_size)
@@ -97,6 +113,7 @@ enum trc_slot_state {
     TRC_SLOT_FREE,
     TRC_SLOT_USED,
     TRC_SLOT_ENDED, /* its thread has exited */
+    TRC_SLOT_CELLS, /* it has no thread, and in place of a ring the cells of format/cell.h */
 };
 
 struct trc_live_slot {
@@ -115,6 +132,9 @@ struct trc_live_slot {
     uint64_t dropped;
     uint64_t unmatched_ends;
     uint64_t shortened;
+    uint64_t misuses;
+    uint32_t holds_activities;
+    uint32_t cell_size;
     char name[TRC_THREAD_NAME_SIZE];
 
     /* The writer writes these, on a cache line of their own. */
@@ -124,7 +144,7 @@ struct trc_live_slot {
     int64_t start_ns; /* or 0; it outlasts the knots that `start_ticks` needs */
     uint32_t revision;
 
-    /* How the thread and the writer work together; readers ignore these. */
+    /* How the thread and the writer work together; readers need only the first. */
     uint32_t prepared_end; /* the ring has disk blocks and pages up to this offset */
     uint32_t wanted_end;
     uint32_t needs_writer; /* 1 while the thread wants a drain, and 2 if it sleeps until then */

@@ -20,6 +20,9 @@ struct trc_recovery {
     int64_t now_ns; /* on the recording's clock, if the program runs on this machine */
     struct trc_buffer log;
     TRC_ARRAY(struct trc_slot_copy *) slots;
+    /* Cells are read last, or an activity that ends meanwhile would be found open and ended too. */
+    TRC_ARRAY(uint32_t) cell_units;
+    int descriptor; /* while there are any */
 };
 
 /* Copies the live file of the trace at `path`, if there is one. Do this before opening the trace.

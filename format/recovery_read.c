@@ -47,6 +47,12 @@ static bool read_slot(struct trc_recovery *recovery, int descriptor, uint64_t of
         return false;
     if (slot.state == TRC_SLOT_FREE)
         return true;
+    if (slot.state == TRC_SLOT_CELLS) {
+        if (!recovery->cell_units.count &&
+            (recovery->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 3)) < 0)
+            return false;
+        return trc_array_push(&recovery->cell_units, (uint32_t)(offset / TRC_UNIT_SIZE));
+    }
     struct trc_slot_copy *copy = aligned_alloc(_Alignof(struct trc_slot_copy), sizeof *copy);
     if (!copy || !trc_array_push(&recovery->slots, copy)) {
         free(copy);
@@ -167,6 +173,9 @@ void trc_recovery_free(struct trc_recovery *recovery)
             munmap((*copy)->unit, TRC_UNIT_SIZE);
         free(*copy);
     }
+    if (recovery->cell_units.count)
+        trc_close(&recovery->descriptor);
+    trc_array_free(&recovery->cell_units);
     trc_array_free(&recovery->slots);
     trc_buffer_free(&recovery->log);
 }

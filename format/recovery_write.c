@@ -1,6 +1,8 @@
 #include "format/catalog.h"
+#include "format/cell.h"
 #include "format/drain.h"
 #include "format/fetch.h"
+#include "format/io.h"
 #include "format/records.h"
 #include "format/recovery.h"
 
@@ -15,6 +17,8 @@ struct replay {
     struct trc_stack stack;
     struct trc_fetcher fetcher;
     struct trc_block block;
+    struct trc_buffer cells;
+    struct trc_end end;
     TRC_ARRAY(uint32_t) last_chunks; /* by stream, plus one */
     TRC_ARRAY(uint32_t) same_labels; /* 0, 1, 2, ...: decodes labels as their own indexes */
 };
@@ -26,6 +30,7 @@ static void replay_free(struct replay *replay)
     trc_stack_free(&replay->stack);
     trc_fetcher_free(&replay->fetcher);
     trc_block_free(&replay->block);
+    trc_buffer_free(&replay->cells);
     trc_array_free(&replay->last_chunks);
     trc_array_free(&replay->same_labels);
 }
@@ -99,6 +104,23 @@ static bool find_resumption(struct replay *replay, const struct trc_live_slot *s
            restore_stack(replay, last, error);
 }
 
+static bool replay_backlog(struct replay *replay, struct trc_backlog *backlog,
+                           struct trc_thread *thread, struct trc_error *error)
+{
+    while (!trc_backlog_is_empty(backlog)) {
+        if (!trc_drain_chunk(replay->drain, backlog, &replay->stack,
+                             replay->writer.header.recording, error))
+            return false;
+        struct trc_builder *builder = replay->drain->builder;
+        thread->losses.shortened += builder->shortened;
+        builder->shortened = 0;
+        if (builder->event_count && !trc_writer_add_chunk(&replay->writer, &builder->chunk,
+                                                          builder->frames.frame.items, error))
+            return false;
+    }
+    return true;
+}
+
 static bool replay_slot(struct replay *replay, const struct trc_slot_copy *copy,
                         struct trc_error *error)
 {
@@ -114,23 +136,77 @@ static bool replay_slot(struct replay *replay, const struct trc_slot_copy *copy,
         return false;
     bool is_plausible =
         backlog.position >= backlog.end || backlog.end - backlog.position <= TRC_UNIT_SIZE;
-    while (copy->unit && is_plausible && !trc_backlog_is_empty(&backlog)) {
-        if (!trc_drain_chunk(replay->drain, &backlog, &replay->stack,
-                             replay->writer.header.recording, error))
-            return false;
-        struct trc_builder *builder = replay->drain->builder;
-        thread.losses.shortened += builder->shortened;
-        builder->shortened = 0;
-        if (builder->event_count && !trc_writer_add_chunk(&replay->writer, &builder->chunk,
-                                                          builder->frames.frame.items, error))
-            return false;
-    }
+    if (copy->unit && is_plausible && !replay_backlog(replay, &backlog, &thread, error))
+        return false;
+    replay->end.end_ns = TRC_MAX(replay->end.end_ns, TRC_MAX(replay->stack.time_ns, thread.end_ns));
     if (backlog.is_damaged && !trc_trace_add_finding(replay->trace, true,
                                                      "%s: the newest events of thread %" PRIu32
                                                      " are damaged in the live file",
                                                      replay->path, slot->tid))
         return trc_out_of_memory(error);
     return trc_writer_add_thread(&replay->writer, &thread, error);
+}
+
+/* An ending cell is still open unless its record got into the ring. */
+static bool is_open(const struct trc_recovery *recovery, const struct trc_cell *cell)
+{
+    if (cell->state % TRC_CELL_PHASES != TRC_CELL_ENDING || recovery->is_running)
+        return cell->state % TRC_CELL_PHASES == TRC_CELL_OPEN;
+    TRC_EACH(copy, &recovery->slots)
+        if ((*copy)->slot.index == cell->stream && (*copy)->slot.head > cell->head_before)
+            return false;
+    return true;
+}
+
+/* Reads a unit of cells into the first half of `cells`, and makes a ring of the open ones in the
+ * second. */
+static bool read_open_cells(struct replay *replay, uint32_t unit, struct trc_backlog *backlog)
+{
+    const struct trc_recovery *recovery = replay->recovery;
+    uint8_t *cells = replay->cells.items, *ring = cells + TRC_UNIT_SIZE;
+    struct trc_live_slot slot;
+    uint64_t offset = (uint64_t)unit * TRC_UNIT_SIZE;
+    if (!trc_read_at(recovery->descriptor, &slot, sizeof slot, offset) ||
+        slot.prepared_end > TRC_RING_END || slot.cell_size < sizeof(struct trc_cell) ||
+        slot.cell_size % 8 || !trc_read_at(recovery->descriptor, cells, slot.prepared_end, offset))
+        return false;
+    *backlog = (struct trc_backlog){ring, TRC_OPEN_AT_DEATH_STREAM, TRC_RING_START, TRC_RING_START,
+                                    .from_live_file = true};
+    for (size_t at = TRC_RING_START; at + slot.cell_size <= slot.prepared_end;
+         at += slot.cell_size) {
+        const struct trc_cell *cell = (const struct trc_cell *)(void *)(cells + at);
+        bool is_known = (size_t)cell->site * TRC_LOG_ALIGNMENT < recovery->log.count;
+        if (!is_open(recovery, cell) || (recovery->is_running && !is_known))
+            continue;
+        if (cell->size > slot.cell_size - sizeof *cell)
+            return false;
+        /* A record with no time takes that of the stream. */
+        trc_cell_write_record(cell, ring + backlog->end, 0, TRC_ANY_LAP, true);
+        backlog->end += trc_cell_record_size(cell);
+    }
+    return true;
+}
+
+static bool replay_cells(struct replay *replay, struct trc_error *error)
+{
+    struct trc_thread thread = {
+        .index = TRC_OPEN_AT_DEATH_STREAM, .name = {"", 0}, .holds_activities = true};
+    trc_stack_reset(&replay->stack);
+    replay->stack.time_ns = replay->end.end_ns;
+    TRC_EACH(unit, &replay->recovery->cell_units) {
+        struct trc_backlog backlog = {0};
+        if (!trc_array_reserve(&replay->cells, (size_t)2 * TRC_UNIT_SIZE))
+            return trc_out_of_memory(error);
+        bool is_read = read_open_cells(replay, *unit, &backlog);
+        if (is_read && !replay_backlog(replay, &backlog, &thread, error))
+            return false;
+        if ((!is_read || backlog.is_damaged) &&
+            !trc_trace_add_finding(replay->trace, true,
+                                   "%s: activities that were open are damaged in the live file",
+                                   replay->path))
+            return trc_out_of_memory(error);
+    }
+    return !replay->stack.events || trc_writer_add_thread(&replay->writer, &thread, error);
 }
 
 static struct trc_end describe_end(const struct trc_recovery *recovery)
@@ -161,6 +237,7 @@ bool trc_recovery_write(struct trc_recovery *recovery, struct trc_trace *trace, 
     replay.drain->log = recovery->log.items;
     replay.drain->log_size = recovery->log.count;
     replay.drain->knots = recovery->live.knots;
+    replay.end = describe_end(recovery);
     size_t log_offset = 0;
     if (!trc_writer_start(&replay.writer, &recovery->live.header, error) ||
         !trc_drain_labels(recovery->log.items, recovery->log.count, &log_offset, &replay.writer,
@@ -175,6 +252,6 @@ bool trc_recovery_write(struct trc_recovery *recovery, struct trc_trace *trace, 
                                "file, so the newest events may be missing",
                                replay.path))
         return trc_out_of_memory(error);
-    struct trc_end end = describe_end(recovery);
-    return trc_writer_finish(&replay.writer, &end, false, error);
+    return replay_cells(&replay, error) &&
+           trc_writer_finish(&replay.writer, &replay.end, false, error);
 }

@@ -38,6 +38,7 @@ struct trc_stream {
     struct trc_thread thread;
     uint32_t recording;
     bool has_thread;     /* its entry in the thread table was found */
+    bool has_reach_back; /* so it holds activities, even if that entry is lost */
     uint64_t event_span; /* the highest count of events that any chunk or index reaches */
     /* After trc_trace_finish(): */
     uint32_t identity; /* the index of the first stream of the same thread, in any slice of a run */
@@ -98,6 +99,11 @@ static inline const char *trc_stream_path(const struct trc_trace *trace,
                                           const struct trc_stream *stream)
 {
     return trace->files.items[trace->recordings.items[stream->recording].file].path;
+}
+
+static inline uint32_t trc_trace_process_of(const struct trc_trace *trace, uint32_t stream)
+{
+    return trace->recordings.items[trace->streams.items[stream].recording].process;
 }
 
 /* The stream of a recording's thread in a finished trace, or TRC_NONE. */

@@ -5,6 +5,9 @@
 #include "libtrace/background.h"
 #include "libtrace/destination.h"
 #include "libtrace/flight.h"
+#include "libtrace/identity.h"
+#include "libtrace/overhead.h"
+#include "libtrace/policy.h"
 #include "libtrace/session.h"
 #include "libtrace/settings.h"
 #include "libtrace/thread.h"
@@ -23,7 +26,10 @@ static struct {
     bool can_append;  /* to the file of an earlier directed recording */
     uint32_t last_generation;
     pid_t pid;
+    off_t empty_from; /* where the last recording starts in its file, if no thread used it; or -1 */
     int setup_error;
+    uint32_t span_cost_ps;
+    char unavailable_meters[sizeof((struct trc_header){0}).unavailable_meters];
     struct trc_destination destination;
     struct trc_shield fork_shield;
 } control = {.mutex = PTHREAD_MUTEX_INITIALIZER};
@@ -83,6 +89,10 @@ static void describe_process(struct trc_header *header)
     header->pid = (uint32_t)getpid();
     header->rank_plus_one = trc_rank_plus_one();
     header->keeps_newest = trc_session.keep != 0;
+    header->is_summary = trc_session.options.mode == TRC_MODE_SUMMARY;
+    header->span_cost_ps = control.span_cost_ps;
+    memcpy(header->unavailable_meters, control.unavailable_meters,
+           sizeof header->unavailable_meters);
     trc_read_boot_id(header->boot_id);
     gethostname(header->host, sizeof header->host - 1);
     /* Not argv[0], which programs overwrite with their arguments or status. */
@@ -177,7 +187,8 @@ static void after_fork_in_child(void)
 {
     struct trc_recording_thread *thread = &trc_this_thread;
     if (thread->generation == trc_generation_)
-        thread->inherited_depth += thread->depth + thread->dropped_depth;
+        thread->inherited_depth += thread->depth + thread->dropped_depth + thread->skipped_count;
+    trc_identity_restart();
     control.mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     control.is_pending = trc_generation_;
     control.is_running = control.can_append = false;
@@ -188,25 +199,82 @@ static void after_fork_in_child(void)
     after_fork_in_parent();
 }
 
+static void watch_forks(void)
+{
+    control.setup_error = pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+/* The lock and the list of threads are in use before any recording. */
 static void set_up(void)
 {
-    trc_clock_choose();
-    control.setup_error = trc_thread_prepare();
-    if (!control.setup_error)
-        control.setup_error =
-            pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+}
+
+static int stop(void)
+{
+    {
+        TRC_LOCK_TO_END_OF_BLOCK;
+        __atomic_store_n(&trc_generation_, 0, __ATOMIC_RELAXED);
+        __atomic_store_n(&control.is_pending, false, __ATOMIC_RELAXED);
+    }
+    if (!control.is_running)
+        return 0;
+    trc_background_stop();
+    TRC_LOCK_TO_END_OF_BLOCK;
+    int failure = trc_session_error();
+    control.empty_from =
+        trc_session.thread_count ? -1 : (off_t)trc_session.live.header->recording_offset;
+    trc_session_close(failure ? TRC_LIVE_KEEP : TRC_LIVE_REMOVE);
+    control.is_running = false;
+    control.can_append = control.is_directed && !failure;
+    return failure;
+}
+
+/* The environment was first, but the program's options count too. */
+static int stop_for_options(void)
+{
+    int failure = stop();
+    if (!failure && control.empty_from >= 0 && S_ISREG(trc_session.trace.status.st_mode))
+        failure = truncate(trc_session.trace.path, control.empty_from) == 0 ? 0 : errno;
+    return failure;
 }
 
 static void apply(const struct trc_options *options)
 {
-    __atomic_store_n(&trc_session.keep, options->keep, __ATOMIC_RELAXED);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, trc_clock_choose);
+    trc_session.options = *options;
+    __atomic_store_n(&trc_session.keep, options->mode == TRC_MODE_TRACE ? options->keep : 0,
+                     __ATOMIC_RELAXED);
     __atomic_store_n(&trc_session.drops, options->on_full == TRC_ON_FULL_DROP, __ATOMIC_RELAXED);
+    *control.unavailable_meters = '\0';
+    trc_policy_set(options, control.unavailable_meters, sizeof control.unavailable_meters);
+    control.span_cost_ps = trc_measure_span_cost_ps();
+}
+
+static int start_with(const struct trc_options *options, bool is_directed)
+{
+    set_up();
+    apply(options);
+    /* A child that starts with its parent's path still gets a file of its own. */
+    bool is_same_path = strcmp(options->output, control.destination.pattern) == 0;
+    control.is_directed = is_directed;
+    control.can_append &= is_directed && is_same_path;
+    control.destination.is_for_child &= is_same_path;
+    int failure = control.setup_error ? control.setup_error
+                                      : trc_destination_set(&control.destination, options->output);
+    return failure ? failure
+                   : begin_recording(trc_control_is_pending() ? control.last_generation
+                                                              : next_generation());
 }
 
 static int start(struct trc_options options)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const char *own_output = options.output;
+    bool has_own_options = options.include || options.exclude || options.meters || options.keep ||
+                           options.level || options.max_depth || options.mode || options.on_full ||
+                           options.queries;
     struct trc_error error;
     if (!trc_settings_from_environment(&options, &error)) {
         dprintf(STDERR_FILENO, "trc: %s\n", error.message);
@@ -214,27 +282,11 @@ static int start(struct trc_options options)
     }
     if (!trc_settings_are_valid(&options))
         return EINVAL;
-    if (control.is_running && !control.is_directed)
-        return EALREADY;
-    if (control
-            .is_running) { /* the program's options count too, though the environment was first */
-        options.keep = S_ISREG(trc_session.trace.status.st_mode) ? options.keep : 0;
-        apply(&options);
-        return 0;
-    }
-    pthread_once(&once, set_up);
-    apply(&options);
-    /* A child that starts with its parent's path still gets a file of its own. */
-    bool is_same_path = strcmp(options.output, control.destination.pattern) == 0;
-    control.is_directed = options.output != own_output;
-    control.can_append &= control.is_directed && is_same_path;
-    control.destination.is_for_child &= is_same_path;
-    int failure = control.setup_error ? control.setup_error
-                                      : trc_destination_set(&control.destination, options.output);
+    if (control.is_running && (!control.is_directed || !has_own_options))
+        return control.is_directed ? 0 : EALREADY;
     trc_this_thread.is_muted = true;
-    failure = failure ? failure
-                      : begin_recording(trc_control_is_pending() ? control.last_generation
-                                                                 : next_generation());
+    int failure = control.is_running ? stop_for_options() : 0;
+    failure = failure ? failure : start_with(&options, options.output != own_output);
     trc_this_thread.is_muted = false;
     complain(failure);
     return failure;
@@ -253,22 +305,7 @@ int trc_stop(void)
     TRC_AUTO(leave) struct entry entry = enter();
     if (!entry.is_inside)
         return -EDEADLK;
-    if (control.pid != getpid()) /* a child of vfork() that calls exit() */
-        return 0;
-    {
-        TRC_LOCK_TO_END_OF_BLOCK;
-        __atomic_store_n(&trc_generation_, 0, __ATOMIC_RELAXED);
-        __atomic_store_n(&control.is_pending, false, __ATOMIC_RELAXED);
-    }
-    if (!control.is_running)
-        return 0;
-    trc_background_stop();
-    TRC_LOCK_TO_END_OF_BLOCK;
-    int failure = trc_session_error();
-    trc_session_close(failure ? TRC_LIVE_KEEP : TRC_LIVE_REMOVE);
-    control.is_running = false;
-    control.can_append = control.is_directed && !failure;
-    return -failure;
+    return control.pid == getpid() ? -stop() : 0; /* not in a child of vfork() that calls exit() */
 }
 
 int trc_flush(void)
@@ -320,6 +357,7 @@ int trc_snapshot(const char *path)
  * record. */
 __attribute__((constructor(101))) static void start_if_asked(void)
 {
+    set_up();
     const char *output = secure_getenv("TRC_OUTPUT");
     if (output && *output)
         trc_start(NULL, NULL);

@@ -2,25 +2,28 @@
 #ifndef TRC_LIBTRACE_EVENT_H
 #define TRC_LIBTRACE_EVENT_H
 
-#include "format/live.h"
+#include "format/cell.h"
 
 #include <trc.h>
 
-_Static_assert(TRC_ANNOTATE_ == (int)TRC_KIND_ANNOTATE && TRC_STRING_ == (int)TRC_TYPE_STRING,
+_Static_assert(TRC_ANNOTATE_ == (int)TRC_KIND_ANNOTATE && TRC_ENTITY_ == (int)TRC_TYPE_ENTITY,
                "the header's kinds and types are the format's");
 
 enum {
-    TRC_EVENT_END = TRC_KIND_PARTIAL_END + 1
+    TRC_EVENT_END = TRC_KIND_PARTIAL_END + 1,
+    TRC_EVENT_SKIP, /* the begin of a span that is not recorded; its `site` is a hash of its name */
 };
 
 struct trc_event {
-    int kind; /* an enum trc_kind, or TRC_EVENT_END */
+    int kind; /* an enum trc_kind, or a TRC_EVENT_ */
     uint32_t site;
     uint64_t ticks;
     size_t size; /* of its record */
     const struct trc_arg *args;
     const uint32_t *text_sizes; /* by argument */
     size_t count;
+    const struct trc_cell
+        *cell;          /* an activity's, which then stands in for the site and arguments */
     uint32_t shortened; /* how many of its names and values were cut or left out */
 };
 
@@ -40,11 +43,10 @@ static inline const char *trc_or_null(const char *text)
     return text ? text : "(null)";
 }
 
-static inline __attribute__((always_inline)) void trc_event_write(const struct trc_event *event,
-                                                                  uint8_t *at, uint32_t lap_tag)
+#define TRC_HOT static inline __attribute__((always_inline))
+
+TRC_HOT void trc_event_write_values(const struct trc_event *event, uint8_t *at)
 {
-    *(struct trc_live_record *)at = (struct trc_live_record){event->ticks, event->site | lap_tag};
-    at += sizeof(struct trc_live_record);
     for (size_t i = 0; i < event->count; i++) {
         if (event->args[i].type == TRC_STRING_) {
             uint32_t size = event->text_sizes[i];
@@ -56,6 +58,16 @@ static inline __attribute__((always_inline)) void trc_event_write(const struct t
             at += sizeof event->args[i].bits;
         }
     }
+}
+
+TRC_HOT void trc_event_write(const struct trc_event *event, uint8_t *at, uint32_t lap_tag)
+{
+    if (event->cell) {
+        trc_cell_write_record(event->cell, at, event->ticks, lap_tag, false);
+        return;
+    }
+    *(struct trc_live_record *)at = (struct trc_live_record){event->ticks, event->site | lap_tag};
+    trc_event_write_values(event, at + sizeof(struct trc_live_record));
 }
 
 #endif

@@ -15,7 +15,7 @@
 #define MADV_POPULATE_WRITE 23
 #endif
 
-static void *map_memory(void *at, size_t size)
+void *trc_map_memory(void *at, size_t size)
 {
     void *memory = mmap(at, size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED : 0), -1, 0);
@@ -72,7 +72,7 @@ static void *map_file(struct trc_live_file *live, uint64_t offset, size_t size, 
 static bool create_file(struct trc_live_file *live, const struct trc_held_file *trace)
 {
     struct trc_held_file *file = &live->file;
-    if (!S_ISREG(trace->status.st_mode) ||
+    if (!trace || !S_ISREG(trace->status.st_mode) ||
         !trc_path_with_suffix(file->path, trace->path, TRC_LIVE_SUFFIX) ||
         !trc_held_open(file, O_RDWR | O_CREAT | O_EXCL))
         return false;
@@ -91,7 +91,7 @@ bool trc_live_open(struct trc_live_file *live, const struct trc_held_file *trace
         live->header = map_file(live, 0, TRC_LIVE_HEADER_SIZE, TRC_LIVE_HEADER_SIZE);
     if (!live->header) {
         trc_live_close(live, TRC_LIVE_REMOVE);
-        live->header = map_memory(NULL, TRC_LIVE_HEADER_SIZE);
+        live->header = trc_map_memory(NULL, TRC_LIVE_HEADER_SIZE);
     }
     if (live->header)
         live->header->unit_count = 1;
@@ -132,7 +132,7 @@ bool trc_live_add_unit(struct trc_live_file *live, struct trc_unit *unit)
         __atomic_store_n(&live->header->unit_count, number + 1, __ATOMIC_RELEASE);
     } else {
         live->header->lacks_room = true;
-        *unit = (struct trc_unit){map_memory(NULL, TRC_UNIT_SIZE), 0};
+        *unit = (struct trc_unit){trc_map_memory(NULL, TRC_UNIT_SIZE), 0};
     }
     if (unit->slot)
         unit->slot->prepared_end = (uint32_t)whole_pages(TRC_RING_START);
@@ -150,14 +150,14 @@ void trc_live_prepare(struct trc_live_file *live, struct trc_unit *unit, uint32_
     if ((unit->number && !reserve(live, offset, end - start)) || !populate(pages, end - start)) {
         live->header->lacks_room = true;
         unit->number = 0;
-        map_memory(pages, TRC_UNIT_SIZE - start);
+        trc_map_memory(pages, TRC_UNIT_SIZE - start);
     }
     __atomic_store_n(&unit->slot->prepared_end, end, __ATOMIC_RELEASE);
 }
 
 void trc_live_abandon_unit(const struct trc_unit *unit)
 {
-    map_memory(unit->slot, TRC_UNIT_SIZE);
+    trc_map_memory(unit->slot, TRC_UNIT_SIZE);
 }
 
 void trc_live_close(struct trc_live_file *live, enum trc_live_ending ending)

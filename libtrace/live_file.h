@@ -18,8 +18,11 @@ struct trc_unit {
     uint32_t number; /* 0 if it is in plain memory */
 };
 
-/* Maps the header, beside `trace` if it can. The header has no magic until the caller has filled
- * it in. False without memory. */
+/* Zeroed pages that cost nothing until they are touched, at `at` unless that is NULL; or NULL. */
+void *trc_map_memory(void *at, size_t size);
+
+/* Maps the header, beside `trace` if there is one and it can. The header has no magic until the
+ * caller has filled it in. False without memory. */
 bool trc_live_open(struct trc_live_file *live, const struct trc_held_file *trace);
 
 /* Copies what is new in the registry's log. */

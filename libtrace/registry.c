@@ -4,8 +4,6 @@
 #include "libtrace/live_file.h"
 #include "libtrace/lock.h"
 
-#include <sys/mman.h>
-
 enum {
     OWN_ROOM = 1024, /* in bytes, and so in labels too */
 };
@@ -16,6 +14,7 @@ static struct {
     uint32_t label_count;
     size_t text_size;
     struct trc_live_file *live;
+    uint32_t label_entries[TRC_MAX_LABELS];
     uint32_t buckets[1 << 17]; /* the id of the newest entry with each hash */
 } registry;
 
@@ -29,13 +28,9 @@ bool trc_registry_open(void)
 {
     if (registry.log)
         return true;
-    void *log = mmap(NULL, TRC_MAX_LOG_SIZE, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (log == MAP_FAILED)
-        return false;
-    registry.log = log;
+    registry.log = trc_map_memory(NULL, TRC_MAX_LOG_SIZE);
     registry.size = TRC_FIRST_SITE * TRC_LOG_ALIGNMENT;
-    return true;
+    return registry.log;
 }
 
 static struct trc_log_entry *entry_of(uint32_t id)
@@ -43,9 +38,21 @@ static struct trc_log_entry *entry_of(uint32_t id)
     return (struct trc_log_entry *)(void *)(registry.log + (size_t)id * TRC_LOG_ALIGNMENT);
 }
 
+/* The part of a body that tells entries apart. An entity is found by its GUID alone. */
+static struct trc_text identifying_part(uint32_t kind, struct trc_text body)
+{
+    return (struct trc_text){body.bytes, kind == TRC_ENTRY_ENTITY ? sizeof(uint64_t) : body.size};
+}
+
+static struct trc_text body_of(const struct trc_log_entry *entry)
+{
+    return (struct trc_text){(const char *)(entry + 1), entry->size};
+}
+
 static uint32_t *bucket_of(const struct query *query)
 {
-    uint64_t hash = query->body.size ? trc_hash(query->body.bytes, query->body.size) : 0;
+    struct trc_text part = identifying_part(query->kind, query->body);
+    uint64_t hash = part.size ? trc_hash(part.bytes, part.size) : 0;
     return &registry
                 .buckets[(hash + query->label * 4 + query->kind) % TRC_COUNT_OF(registry.buckets)];
 }
@@ -57,7 +64,8 @@ static uint32_t find(const uint32_t *bucket, const struct query *query)
         const struct trc_log_entry *entry = entry_of(id);
         if (entry->kind == query->kind &&
             (entry->kind == TRC_ENTRY_LABEL || entry->label == query->label) &&
-            trc_text_equal((struct trc_text){(const char *)(entry + 1), entry->size}, query->body))
+            trc_text_equal(identifying_part(entry->kind, body_of(entry)),
+                           identifying_part(query->kind, query->body)))
             return id;
     }
     return 0;
@@ -77,15 +85,16 @@ static __attribute__((noinline)) uint32_t add(uint32_t *bucket, const struct que
 {
     TRC_LOCK_TO_END_OF_BLOCK;
     uint32_t id = find(bucket, query);
-    if (id || !has_room(query, spare))
+    if (id || !trc_registry_open() || !has_room(query, spare))
         return id;
     bool is_label = query->kind == TRC_ENTRY_LABEL;
     id = registry.size / TRC_LOG_ALIGNMENT;
     *entry_of(id) =
         (struct trc_log_entry){query->kind, is_label ? registry.label_count++ : query->label,
                                (uint32_t)query->body.size, *bucket};
-    if (query->body.size)
-        memcpy(entry_of(id) + 1, query->body.bytes, query->body.size);
+    trc_copy_bytes(entry_of(id) + 1, query->body.bytes, query->body.size);
+    if (is_label)
+        registry.label_entries[entry_of(id)->label] = id;
     registry.text_size += is_label ? query->body.size : 0;
     uint32_t size = registry.size + (uint32_t)trc_log_entry_size(query->body.size);
     __atomic_store_n(&registry.size, size, __ATOMIC_RELEASE);
@@ -117,9 +126,34 @@ uint32_t trc_registry_site(enum trc_kind kind, uint32_t label, const uint32_t *k
 
 uint32_t trc_registry_own_site(enum trc_kind kind, const char *name)
 {
-    uint32_t label =
-        entry_of(find_or_add((struct query){TRC_ENTRY_LABEL, 0, trc_text_of(name)}, 0))->label;
-    return find_or_add((struct query){kind, label, {"", 0}}, 0);
+    uint32_t id = find_or_add((struct query){TRC_ENTRY_LABEL, 0, trc_text_of(name)}, 0);
+    uint32_t label = id ? entry_of(id)->label : 0;
+    uint32_t keys[] = {label << 8 | TRC_TYPE_SIGNED, label << 8 | TRC_TYPE_UNSIGNED};
+    return find_or_add(
+        (struct query){
+            kind, label, {(const char *)keys, kind == TRC_KIND_ACTIVITY ? sizeof keys : 0}},
+        0);
+}
+
+uint32_t trc_registry_label_of_site(uint32_t site)
+{
+    return entry_of(site)->label;
+}
+
+struct trc_text trc_registry_text(uint32_t label)
+{
+    return body_of(entry_of(registry.label_entries[label]));
+}
+
+bool trc_registry_add(uint32_t kind, struct trc_text body)
+{
+    return find_or_add((struct query){kind, 0, body}, OWN_ROOM);
+}
+
+bool trc_registry_has_entity(uint64_t guid)
+{
+    struct query query = {TRC_ENTRY_ENTITY, 0, {(const char *)&guid, sizeof guid}};
+    return find(bucket_of(&query), &query);
 }
 
 const uint8_t *trc_registry_log(uint32_t *size)

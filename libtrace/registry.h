@@ -7,7 +7,7 @@
 
 #include "format/live.h"
 
-/* Call it under the lock before the first look-up. False without memory. */
+/* Callers hold the lock. False without memory. */
 bool trc_registry_open(void);
 
 /* Returns the label's index, or TRC_NO_LABEL past the limits. */
@@ -19,6 +19,13 @@ uint32_t trc_registry_site(enum trc_kind kind, uint32_t label, const uint32_t *k
 
 /* A site with one of the library's own names and no keys. These have room past the limits. */
 uint32_t trc_registry_own_site(enum trc_kind kind, const char *name);
+
+uint32_t trc_registry_label_of_site(uint32_t site);
+struct trc_text trc_registry_text(uint32_t label);
+
+/* Adds an entity or a link, unless it is there. False past the limits. */
+bool trc_registry_add(uint32_t kind, struct trc_text body);
+bool trc_registry_has_entity(uint64_t guid);
 
 /* The bytes below `*size` never change. */
 const uint8_t *trc_registry_log(uint32_t *size);

@@ -2,6 +2,7 @@
 #ifndef TRC_LIBTRACE_RING_H
 #define TRC_LIBTRACE_RING_H
 
+#include "libtrace/event.h"
 #include "libtrace/thread.h"
 
 enum {
@@ -21,6 +22,35 @@ static inline void trc_ring_move_head(struct trc_recording_thread *thread, uint6
 /* Makes `size` bytes at the head ready to write, and sets a new `limit`. False if the ring is too
  * full for them and `spare` bytes more. */
 bool trc_ring_make_room(struct trc_recording_thread *thread, size_t size, size_t spare);
+
+TRC_HOT void trc_ring_nest(struct trc_recording_thread *thread, const struct trc_event *event)
+{
+    if (event->kind == TRC_KIND_SPAN)
+        thread->nesting->sites[thread->depth] = event->site;
+    thread->depth += trc_event_depth_change(event);
+}
+
+/* Skipped spans past the depth that has room are only counted, and end before any other. */
+static inline void trc_ring_skip(struct trc_recording_thread *thread, uint32_t name_hash)
+{
+    if (thread->skipped_count < TRC_MAX_OPEN_SPANS)
+        thread->nesting->skipped[thread->skipped_count] =
+            (struct trc_skipped_span){thread->depth, name_hash};
+    thread->skipped_count++;
+    thread->floor = thread->depth;
+}
+
+static inline bool trc_ring_top_is_skipped(const struct trc_recording_thread *thread)
+{
+    return thread->skipped_count && thread->depth == thread->floor;
+}
+
+static inline void trc_ring_end_skipped(struct trc_recording_thread *thread)
+{
+    uint32_t count = --thread->skipped_count;
+    if (count <= TRC_MAX_OPEN_SPANS)
+        thread->floor = count ? thread->nesting->skipped[count - 1].depth : 0;
+}
 
 /* Publishes the `size` bytes at the head: a reader of the live file trusts everything before it. */
 static inline void trc_ring_commit(struct trc_recording_thread *thread, uint64_t head, size_t size)

@@ -1,5 +1,6 @@
 #include "libtrace/session.h"
 
+#include "libtrace/cells.h"
 #include "libtrace/registry.h"
 
 #include <errno.h>
@@ -16,10 +17,9 @@ struct trc_session trc_session;
 int trc_session_open(const struct trc_header *header)
 {
     struct trc_session *session = &trc_session;
-    void *lanes = mmap(NULL, TRC_MAX_LANES * sizeof *session->lanes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    session->lanes = lanes == MAP_FAILED ? NULL : lanes;
-    if (!session->lanes || !trc_registry_open() || !trc_live_open(&session->live, &session->trace))
+    session->lanes = trc_map_memory(NULL, TRC_MAX_LANES * sizeof *session->lanes);
+    if (!session->lanes || !trc_registry_open() ||
+        !trc_live_open(&session->live, header->is_summary ? NULL : &session->trace))
         return ENOMEM;
     struct trc_live_header *live = session->live.header;
     live->header = *header;
@@ -45,11 +45,13 @@ void trc_session_close(enum trc_live_ending ending)
     }
     if (session->lanes)
         munmap(session->lanes, TRC_MAX_LANES * sizeof *session->lanes);
+    trc_cells_close();
     trc_registry_copy_to(NULL);
     trc_live_close(&session->live, ending);
     trc_held_close(&session->trace, ending != TRC_LIVE_LEAVE_TO_PARENT);
     session->lanes = session->free_lanes = NULL;
     session->generation = session->lane_count = session->thread_count = 0;
+    __atomic_store_n(&session->frame_count, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&session->ended_count, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&session->error_number, 0, __ATOMIC_RELAXED);
 }
@@ -97,7 +99,8 @@ void trc_session_free_lane(struct trc_lane *lane)
     struct trc_live_slot *slot = lane->unit.slot;
     __atomic_store_n(&slot->state, TRC_SLOT_FREE, __ATOMIC_SEQ_CST);
     slot->head = slot->tail = trc_next_lap(slot->head);
-    slot->dropped = slot->unmatched_ends = slot->shortened = slot->shortened_in_chunks = 0;
+    slot->misuses = slot->dropped = slot->unmatched_ends = slot->shortened =
+        slot->shortened_in_chunks = 0;
     slot->start_ns = 0;
     slot->events_written = slot->revision = slot->spill_size = 0;
     trc_stack_reset(&lane->stack);

@@ -28,10 +28,11 @@ struct trc_lane {
 struct trc_session {
     /* As `trc_generation_`, but it lasts until the writers are done and the lanes are gone. */
     uint32_t generation;
-    int error_number; /* atomic */
-    bool drops;       /* atomic */
-    uint64_t keep;    /* atomic */
-    uint32_t wakeups; /* atomic; counts the calls for a writer */
+    int error_number;     /* atomic */
+    bool drops;           /* atomic */
+    uint64_t keep;        /* atomic */
+    uint64_t frame_count; /* atomic */
+    uint32_t wakeups;     /* atomic; counts the calls for a writer */
 
     struct trc_held_file trace; /* the writers' while they run */
     struct trc_live_file live;

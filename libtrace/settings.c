@@ -1,9 +1,15 @@
 #include "libtrace/settings.h"
 
-#include "format/array.h"
+#include "libtrace/meters.h"
+#include "libtrace/policy.h"
 
 #include <ctype.h>
 #include <strings.h>
+
+enum {
+    DEFAULT_LEVEL = 2,
+    DEFAULT_FRAME_HISTORY = 60,
+};
 
 static bool parse_output(const char *text, struct trc_options *options)
 {
@@ -47,6 +53,54 @@ static bool parse_on_full(const char *text, struct trc_options *options)
     return options->on_full == TRC_ON_FULL_DROP || strcasecmp(text, "wait") == 0;
 }
 
+static bool parse_mode(const char *text, struct trc_options *options)
+{
+    options->mode = strcasecmp(text, "summary") == 0 ? TRC_MODE_SUMMARY : TRC_MODE_TRACE;
+    return options->mode == TRC_MODE_SUMMARY || strcasecmp(text, "trace") == 0;
+}
+
+/* -1 unless the text is a whole number. */
+static int whole_number(const char *text)
+{
+    char *end = NULL;
+    long number = text && isdigit((unsigned char)*text) ? strtol(text, &end, 10) : -1;
+    return end && !*end && number < INT32_MAX ? (int)number : -1;
+}
+
+static bool parse_level(const char *text, struct trc_options *options)
+{
+    int level = whole_number(text);
+    options->level = level ? level : -1;
+    return level >= 0;
+}
+
+static bool parse_max_depth(const char *text, struct trc_options *options)
+{
+    options->max_depth = (unsigned)whole_number(text);
+    return whole_number(text) >= 0;
+}
+
+static bool is_short_list(const char *text)
+{
+    return !text || strlen(text) <= TRC_MAX_PATTERN_LIST;
+}
+
+static bool parse_include(const char *text, struct trc_options *options)
+{
+    return is_short_list(options->include = text);
+}
+
+static bool parse_exclude(const char *text, struct trc_options *options)
+{
+    return is_short_list(options->exclude = text);
+}
+
+static bool parse_meters(const char *text, struct trc_options *options)
+{
+    options->meters = text;
+    return true;
+}
+
 static const struct {
     const char *variable;
     bool (*parse)(const char *text, struct trc_options *options);
@@ -55,6 +109,12 @@ static const struct {
     {"TRC_OUTPUT", parse_output, "a path"},
     {"TRC_KEEP", parse_keep, "a size of at least 1M, such as 256M"},
     {"TRC_ON_FULL", parse_on_full, "wait or drop"},
+    {"TRC_MODE", parse_mode, "trace or summary"},
+    {"TRC_LEVEL", parse_level, "a whole number, such as 3"},
+    {"TRC_MAX_DEPTH", parse_max_depth, "a whole number, such as 8"},
+    {"TRC_INCLUDE", parse_include, "globs with commas between, in 4,095 bytes"},
+    {"TRC_EXCLUDE", parse_exclude, "globs with commas between, in 4,095 bytes"},
+    {"TRC_METERS", parse_meters, "meters with commas between"},
 };
 
 bool trc_settings_from_environment(struct trc_options *options, struct trc_error *error)
@@ -65,23 +125,21 @@ bool trc_settings_from_environment(struct trc_options *options, struct trc_error
             return trc_fail(error, "%s is \"%s\"; expected %s", settings[i].variable, text,
                             settings[i].expected);
     }
-    return true;
+    options->level = options->level ? options->level : DEFAULT_LEVEL;
+    options->frame_history =
+        options->frame_history ? options->frame_history : DEFAULT_FRAME_HISTORY;
+    const char *meters = secure_getenv("TRC_METERS");
+    return !meters || trc_meters_check(meters, error);
 }
 
 bool trc_settings_are_valid(const struct trc_options *options)
 {
-    return options->output && *options->output &&
+    return is_short_list(options->include) && is_short_list(options->exclude) &&
+           (unsigned)options->mode <= TRC_MODE_SUMMARY &&
+           (!options->meters || trc_meters_check(options->meters, &(struct trc_error){0})) &&
+           options->output && *options->output &&
            (!options->keep || options->keep >= TRC_LEAST_KEEP) &&
            (options->on_full == TRC_ON_FULL_WAIT || options->on_full == TRC_ON_FULL_DROP);
-}
-
-/* -1 unless the variable is a whole number. */
-static long number_in(const char *variable)
-{
-    const char *text = secure_getenv(variable);
-    char *end = NULL;
-    long number = text && isdigit((unsigned char)*text) ? strtol(text, &end, 10) : -1;
-    return end && !*end && number < INT32_MAX ? number : -1;
 }
 
 /* Launchers come before Slurm, whose variables they inherit. RANK is a common word, and every Slurm
@@ -101,9 +159,9 @@ static const struct {
 uint32_t trc_rank_plus_one(void)
 {
     for (size_t i = 0; i < TRC_COUNT_OF(launchers); i++) {
-        long rank = number_in(launchers[i].rank);
-        if (rank >= 0 &&
-            (!launchers[i].size || number_in(launchers[i].size) >= launchers[i].least_size))
+        long rank = whole_number(secure_getenv(launchers[i].rank));
+        if (rank >= 0 && (!launchers[i].size || whole_number(secure_getenv(launchers[i].size)) >=
+                                                    launchers[i].least_size))
             return (uint32_t)rank + 1;
     }
     return 0;

@@ -10,8 +10,8 @@ enum {
     TRC_LEAST_KEEP = 1 << 20
 };
 
-/* Lets the environment override `options`. An empty variable is not set, and a setuid program has
- * none. Strings point into the environment. */
+/* Lets the environment override `options`, and fills in the defaults. An empty variable is not set,
+ * and a setuid program has none. Strings point into the environment. */
 bool trc_settings_from_environment(struct trc_options *options, struct trc_error *error);
 
 bool trc_settings_are_valid(const struct trc_options *options);

@@ -1,5 +1,6 @@
 #include "libtrace/slow_path.h"
 
+#include "libtrace/append.h"
 #include "libtrace/control.h"
 #include "libtrace/registry.h"
 #include "libtrace/ring.h"
@@ -22,10 +23,10 @@ static void add_to(uint64_t *counter, uint64_t count)
 /* Counts an event that is not recorded. Its span's insides and end then go the same way. */
 static void drop(struct trc_live_slot *slot, const struct trc_event *event, uint32_t *dropped_depth)
 {
-    add_to(&slot->dropped, event->kind <= TRC_KIND_COUNTER);
+    add_to(&slot->dropped, event->kind <= TRC_KIND_ACTIVITY);
     add_to(&slot->shortened,
            event->kind == TRC_KIND_ANNOTATE && !*dropped_depth ? event->count : 0);
-    *dropped_depth += trc_event_depth_change(event);
+    *dropped_depth += trc_event_depth_change(event) + (event->kind == TRC_EVENT_SKIP);
 }
 
 /* Whether the record that set `busy` is still under way, beneath a signal handler. A handler may
@@ -38,8 +39,23 @@ static bool is_interrupted(const struct trc_recording_thread *thread, uintptr_t 
             (sigaltstack(NULL, &alternate) == 0 && alternate.ss_flags & SS_ONSTACK));
 }
 
+/* Keeps track of the spans that a handler skips. True if the event is one's begin, end or
+ * annotation. */
+static bool is_skipped_in_spill(struct trc_recording_thread *thread, const struct trc_event *event)
+{
+    bool is_skipped = event->kind == TRC_EVENT_SKIP ||
+                      (event->kind > TRC_KIND_ACTIVITY && thread->spill_skips & 1);
+    if (event->kind == TRC_KIND_SPAN || event->kind == TRC_EVENT_SKIP)
+        thread->spill_skips = thread->spill_skips << 1 | is_skipped;
+    else if (event->kind == TRC_EVENT_END)
+        thread->spill_skips >>= 1;
+    return is_skipped;
+}
+
 static void add_to_spill(struct trc_recording_thread *thread, const struct trc_event *event)
 {
+    if (is_skipped_in_spill(thread, event))
+        return;
     struct trc_shield shield = trc_raise_shield();
     struct trc_live_slot *slot = thread->slot;
     size_t ends = event->kind == TRC_EVENT_END ? 0 : (thread->spill_depth + 1) * RECORD_SIZE;
@@ -50,7 +66,7 @@ static void add_to_spill(struct trc_recording_thread *thread, const struct trc_e
                          __ATOMIC_RELEASE);
         if (event->kind != TRC_EVENT_END || thread->spill_depth)
             thread->spill_depth += trc_event_depth_change(event);
-        thread->spill_count += event->kind <= TRC_KIND_COUNTER;
+        thread->spill_count += event->kind <= TRC_KIND_ACTIVITY;
         thread->has_spill = true;
         add_to(&slot->shortened, event->shortened);
     } else if (event->kind != TRC_EVENT_END || thread->spill_dropped_depth) {
@@ -77,7 +93,8 @@ static bool move_spill(struct trc_recording_thread *thread)
         memcpy((void *)(thread->origin + thread->head), (uint8_t *)slot + TRC_SPILL_START,
                slot->spill_size);
         trc_ring_commit(thread, thread->head, slot->spill_size);
-        thread->depth += thread->spill_depth;
+        for (uint32_t i = 0; i < thread->spill_depth && thread->depth < TRC_MAX_OPEN_SPANS; i++)
+            thread->nesting->sites[thread->depth++] = 0;
     } else if (trc_session_drops()) {
         add_to(&slot->dropped, thread->spill_count);
         thread->dropped_depth += thread->spill_depth;
@@ -100,6 +117,15 @@ static bool is_ruled_out(struct trc_recording_thread *thread, const struct trc_e
         (event->kind == TRC_KIND_SPAN && thread->depth >= TRC_MAX_RECORDED_DEPTH)) {
         drop(thread->slot, event, &thread->dropped_depth);
         thread->limit = 0;
+        return true;
+    }
+    if (event->kind == TRC_EVENT_SKIP) {
+        trc_ring_skip(thread, event->site);
+        return true;
+    }
+    if (event->kind > TRC_KIND_ACTIVITY && trc_ring_top_is_skipped(thread)) {
+        if (event->kind == TRC_EVENT_END)
+            trc_ring_end_skipped(thread);
         return true;
     }
     if (event->kind != TRC_EVENT_END || thread->depth)
@@ -149,7 +175,7 @@ static bool add_to_ring(struct trc_recording_thread *thread, struct trc_event *e
     }
     trc_event_write(event, at, thread->lap_tag);
     trc_ring_commit(thread, thread->head, size);
-    thread->depth += trc_event_depth_change(event);
+    trc_ring_nest(thread, event);
     add_to(&thread->slot->shortened, event->shortened);
     return true;
 }
@@ -165,39 +191,52 @@ static void place(struct trc_recording_thread *thread, struct trc_event *event, 
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
         bool is_placed = (!thread->has_spill || move_spill(thread)) &&
                          (!event || add_to_ring(thread, event, &wait));
-        __atomic_signal_fence(__ATOMIC_SEQ_CST);
-        thread->busy = 0;
-        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        trc_become_idle(thread);
         if (is_placed) {
             event = NULL;
             continue;
         }
-        if (!wait.site)
+        if (!wait.site && thread == &trc_this_thread)
             wait = (struct wait){trc_registry_own_site(TRC_KIND_SPAN, "trc.wait"), trc_ticks()};
         trc_ring_wait(thread->slot);
     }
 }
 
-/* A forked child starts its own recording with its first event, but not just to end a parent's
- * span. */
-static bool join_recording(struct trc_recording_thread *thread, const struct trc_event *event)
+bool trc_join_recording(struct trc_recording_thread *thread)
 {
-    if (event->kind > TRC_KIND_COUNTER && (thread->inherited_depth || trc_control_is_pending())) {
-        thread->inherited_depth -= thread->inherited_depth && event->kind == TRC_EVENT_END;
-        return false;
-    }
+    uint32_t generation = trc_generation();
+    if (!generation || trc_this_thread.is_muted || thread->generation == generation)
+        return generation && thread->generation == generation;
     int saved = errno;
     trc_control_start_if_pending();
-    bool is_attached = trc_thread_attach();
+    bool is_attached = trc_thread_attach(thread);
     errno = saved;
     return is_attached;
 }
 
-uint32_t trc_record_slowly(struct trc_event event, uintptr_t frame)
+void trc_count_misuse(void)
 {
-    struct trc_recording_thread *thread = &trc_this_thread;
-    uint32_t generation = __atomic_load_n(&trc_generation_, __ATOMIC_RELAXED);
-    if (!generation || thread->is_muted)
+    if (trc_join_recording(&trc_this_thread))
+        add_to(&trc_this_thread.slot->misuses, 1);
+}
+
+/* A forked child starts its own recording with its first event, but not for one that it would not
+ * record, such as the end of a parent's span. */
+static bool is_before_childs_start(struct trc_recording_thread *thread,
+                                   const struct trc_event *event)
+{
+    if (event->kind <= TRC_KIND_ACTIVITY || (!thread->inherited_depth && !trc_control_is_pending()))
+        return false;
+    thread->inherited_depth += event->kind == TRC_EVENT_SKIP;
+    thread->inherited_depth -= thread->inherited_depth && event->kind == TRC_EVENT_END;
+    return true;
+}
+
+uint32_t trc_record_slowly(struct trc_recording_thread *thread, struct trc_event event,
+                           uintptr_t frame)
+{
+    uint32_t generation = trc_generation();
+    if (!generation || trc_this_thread.is_muted)
         return 0;
     if (is_interrupted(thread, frame)) {
         if (thread->generation != generation)
@@ -206,7 +245,9 @@ uint32_t trc_record_slowly(struct trc_event event, uintptr_t frame)
         return generation;
     }
     if (thread->generation != generation) {
-        if (!join_recording(thread, &event))
+        if (is_before_childs_start(thread, &event))
+            return event.kind == TRC_EVENT_SKIP ? generation : 0;
+        if (!trc_join_recording(thread))
             return 0;
         event.ticks = trc_ticks();
     }
@@ -217,7 +258,8 @@ uint32_t trc_record_slowly(struct trc_event event, uintptr_t frame)
     return generation;
 }
 
-void trc_clear_spill(uintptr_t frame)
+uint32_t trc_clear_spill(struct trc_recording_thread *thread, uint32_t generation, uintptr_t frame)
 {
-    place(&trc_this_thread, NULL, frame);
+    place(thread, NULL, frame);
+    return generation;
 }

@@ -1,11 +1,13 @@
 #include "libtrace/thread.h"
 
+#include "format/cell.h"
+#include "libtrace/identity.h"
+#include "libtrace/meters.h"
 #include "libtrace/ring.h"
 #include "libtrace/session.h"
 
 #include <errno.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <trc.h>
 #include <unistd.h>
 
@@ -15,42 +17,25 @@ enum {
     MOST_ENDED = 64,
 };
 
-_Thread_local struct trc_recording_thread trc_this_thread;
-static pthread_key_t exit_key;
-
-static void publish_name(const struct trc_recording_thread *thread)
-{
-    char name[sizeof thread->name] = "";
-    if (*thread->name)
-        memcpy(name, thread->name, sizeof name);
-    else
-        prctl(PR_GET_NAME, name);
-    memcpy(thread->slot->name, name, sizeof name);
-}
+_Thread_local struct trc_recording_thread trc_this_thread, trc_this_threads_activities;
 
 static bool has_current_slot(const struct trc_recording_thread *thread)
 {
     return thread->slot && thread->generation == trc_session.generation;
 }
 
-void trc_thread_set_name(const char *name)
+void trc_thread_publish_name(void)
 {
-    struct trc_recording_thread *thread = &trc_this_thread;
-    size_t size = name ? strnlen(name, sizeof thread->name - 1) : 0;
-    while (size && (name[size] & 0xc0) == 0x80) /* not in the middle of a UTF-8 character */
-        size--;
-    TRC_LOCK_TO_END_OF_BLOCK;
-    memset(thread->name, 0, sizeof thread->name);
-    if (size)
-        memcpy(thread->name, name, size);
-    if (has_current_slot(thread))
-        publish_name(thread);
+    const struct trc_thread_entry *entry = trc_identity();
+    _Static_assert(sizeof entry->name == TRC_THREAD_NAME_SIZE, "a slot holds a whole name");
+    if (has_current_slot(&trc_this_thread))
+        memcpy(trc_this_thread.slot->name, entry->name, sizeof entry->name);
 }
 
 static void let_go_of_slot(struct trc_recording_thread *thread)
 {
     if (has_current_slot(thread)) {
-        publish_name(thread);
+        trc_thread_publish_name();
         thread->slot->end_ticks = trc_ticks();
         __atomic_store_n(&thread->slot->state, TRC_SLOT_ENDED, __ATOMIC_RELEASE);
         thread->lane->has_thread = false;
@@ -59,11 +44,15 @@ static void let_go_of_slot(struct trc_recording_thread *thread)
     } else if (thread->slot) {
         munmap(thread->slot, TRC_UNIT_SIZE);
     }
+    trc_meters_release(&thread->meters);
     thread->slot = NULL;
+    thread->spill_skips = thread->floor = thread->skipped_count = 0;
     thread->limit = thread->busy = 0;
     thread->generation = thread->has_spill = thread->depth = thread->dropped_depth = 0;
     thread->spill_depth = thread->spill_dropped_depth = thread->spill_count = 0;
 }
+
+static pthread_key_t exit_key;
 
 /* The program's own destructors may record, so this one lets theirs run first. It leaves the last
  * round to sanitizers, and to a thread that attaches again. */
@@ -74,12 +63,25 @@ static void on_thread_exit(void *thread)
         return;
     }
     TRC_LOCK_TO_END_OF_BLOCK;
-    let_go_of_slot(thread);
+    let_go_of_slot(&trc_this_thread);
+    let_go_of_slot(&trc_this_threads_activities);
+    if (trc_this_thread.nesting)
+        munmap(trc_this_thread.nesting, sizeof *trc_this_thread.nesting);
+    trc_this_thread.nesting = NULL;
+    trc_identity_forget();
 }
 
-int trc_thread_prepare(void)
+/* The first 32 keys of a process are set without allocating, so ours is made as it loads. */
+__attribute__((constructor(101))) static void make_exit_key(void)
 {
-    return pthread_key_create(&exit_key, on_thread_exit);
+    static bool is_made;
+    is_made = is_made || pthread_key_create(&exit_key, on_thread_exit) == 0;
+}
+
+void trc_thread_watch_exit(void)
+{
+    make_exit_key();
+    pthread_setspecific(exit_key, &trc_this_thread);
 }
 
 static void let_writer_catch_up(void)
@@ -101,30 +103,32 @@ static bool take_slot(struct trc_recording_thread *thread)
     if (thread->generation == generation) /* a signal handler was quicker */
         return true;
     let_go_of_slot(thread);
-    thread->lane = trc_session_take_lane();
+    bool holds_activities = thread == &trc_this_threads_activities;
+    if (!holds_activities && !thread->nesting)
+        thread->nesting = trc_map_memory(NULL, sizeof *thread->nesting);
+    thread->lane = holds_activities || thread->nesting ? trc_session_take_lane() : NULL;
     if (!thread->lane) {
         trc_session_fail(ENOMEM);
         return false;
     }
     thread->lane->has_thread = true;
     struct trc_live_slot *slot = thread->slot = thread->lane->unit.slot;
-    slot->index = trc_session.thread_count++;
-    slot->tid = (uint32_t)gettid();
-    slot->pthread = (uint64_t)pthread_self();
+    const struct trc_thread_entry *entry = trc_identity();
+    slot->index = entry->index | (holds_activities ? TRC_ACTIVITY_STREAM : 0);
+    slot->holds_activities = holds_activities;
+    slot->tid = entry->tid;
+    slot->pthread = entry->pthread;
     slot->start_ticks = trc_ticks();
-    publish_name(thread);
+    memcpy(slot->name, entry->name, sizeof slot->name);
+    trc_session.thread_count++;
     __atomic_store_n(&slot->state, TRC_SLOT_USED, __ATOMIC_RELEASE);
     thread->generation = generation;
     trc_ring_move_head(thread, slot->head);
     return true;
 }
 
-bool trc_thread_attach(void)
+bool trc_thread_attach(struct trc_recording_thread *thread)
 {
-    struct trc_recording_thread *thread = &trc_this_thread;
     let_writer_catch_up();
-    if (!take_slot(thread))
-        return false;
-    pthread_setspecific(exit_key, thread);
-    return true;
+    return take_slot(thread);
 }

@@ -22,7 +22,7 @@ static struct trc_chunk_range range_in_window(const struct trc_road *road, uint3
         range.end = range.first;
     while (range.first < range.end && trc_chunk_cut_ns(&road->trace, range.first) < road->from_ns)
         range.first++;
-    while (range.end > range.first &&
+    while (!stream->thread.holds_activities && range.end > range.first &&
            trc_chunk_earliest_ns(&road->trace, range.end - 1) > road->to_ns)
         range.end--;
     return range;
@@ -49,12 +49,21 @@ static bool add_to_inspection(struct inspection *inspection, uint32_t chunk)
            trc_array_push(&inspection->chunks, chunk);
 }
 
+/* An activity is in the chunk where it ends, which may be long after the window. */
+static bool reaches_into_window(const struct trc_road *road, uint32_t chunk)
+{
+    int64_t earliest_ns = trc_chunk_earliest_ns(&road->trace, chunk);
+    return earliest_ns <= road->to_ns ||
+           earliest_ns - road->trace.chunks.items[chunk].chunk.reach_back_ns < road->to_ns;
+}
+
 /* Past the window, the lookahead reads the chunks in which the window's last spans end. */
 static bool plan_stream(struct trc_road *road, struct trc_chunk_range range,
                         struct inspection *inspection)
 {
     for (uint32_t chunk = range.first; chunk < range.end; chunk++)
-        if (!trc_array_push(&road->plan, chunk) || !add_to_inspection(inspection, chunk))
+        if (reaches_into_window(road, chunk) &&
+            (!trc_array_push(&road->plan, chunk) || !add_to_inspection(inspection, chunk)))
             return false;
     const struct trc_located_chunk *chunks = road->trace.chunks.items;
     uint32_t open = range.first < range.end ? chunks[range.end - 1].survivors : 0;
@@ -129,7 +138,7 @@ bool trc_road_open(struct trc_road *road, const struct trc_request *request,
     if (!trc_trace_finish(trace, error))
         return false;
     if (!trc_entities_read(&road->entities, trace) ||
-        !trc_selection_prepare(&road->selection, road->filter, trace))
+        !trc_selection_prepare(&road->selection, road->filter, trace, &road->entities))
         return trc_out_of_memory(error);
 
     unsigned workers = request->jobs ? request->jobs : trc_core_count();

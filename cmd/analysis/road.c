@@ -70,7 +70,8 @@ static bool complete_open_spans(const struct run *run, struct worker *worker, ui
     const struct trc_road *road = run->road;
     struct trc_decoding decoding = decoding_of(run, chunk);
     /* A span that is open at the window's first moment is outside it if it ends right then. */
-    bool needs_ends = (road->filter->min_duration_ns && !run->sink->waits_for_ends) ||
+    bool needs_ends = (road->filter->min_duration_ns &&
+                       (!run->sink->waits_for_ends || road->selection.has_marks)) ||
                       worker->block.end_ns == road->from_ns;
     return (!needs_ends && !decoding.wants_all_keys && !decoding.key_count) ||
            trc_lookahead_complete(&worker->lookahead, &road->trace, chunk, decoding, needs_ends,
@@ -115,6 +116,42 @@ static bool clip_to_window(const struct run *run, struct worker *worker, uint32_
            trc_out_of_memory(error);
 }
 
+/* An owner whose entry a flight recording has lost is replaced by the thread that ended the
+ * activity. */
+static void find_owners(const struct trc_road *road, struct trc_block *block)
+{
+    uint32_t recording = road->trace.streams.items[block->stream].recording;
+    TRC_EACH(span, &block->spans) {
+        uint32_t owner = trc_trace_stream_of(&road->trace, recording, span->owner);
+        span->owner = owner == TRC_NONE ? block->stream : owner;
+        if (owner == TRC_NONE ? road->filter->threads.patterns.count
+                              : !trc_road_keeps_stream(road, owner))
+            span->flags |= TRC_SPAN_LEFT_OUT;
+    }
+}
+
+static bool complete_and_clip(const struct run *run, struct worker *worker, uint32_t chunk,
+                              struct trc_error *error)
+{
+    const struct trc_road *road = run->road;
+    bool has_window = road->from_ns != INT64_MIN || road->to_ns != INT64_MAX;
+    if (!worker->block.holds_activities)
+        return complete_open_spans(run, worker, chunk, error) &&
+               (!has_window || clip_to_window(run, worker, chunk, error));
+    find_owners(road, &worker->block);
+    if (has_window)
+        trc_window_clip_activities(&worker->block, road->from_ns, road->to_ns);
+    return true;
+}
+
+static void name_entities(const struct trc_road *road, struct trc_block *block)
+{
+    uint32_t process = trc_trace_process_of(&road->trace, block->stream);
+    TRC_EACH(value, &block->values)
+        if (value->type == TRC_TYPE_ENTITY)
+            *value = trc_entities_name(&road->entities, &road->trace, process, *value);
+}
+
 static void note_what_is_kept(struct worker *worker)
 {
     TRC_EACH(span, &worker->block.spans) {
@@ -137,12 +174,12 @@ static bool take_chunk(void *context, struct trc_job *job, struct trc_error *err
         road->show_progress(job->number, road->plan.count);
         pthread_mutex_unlock(&run->progress_mutex);
     }
-    bool has_window = road->from_ns != INT64_MIN || road->to_ns != INT64_MAX;
     if (!read_block(run, &worker->fetcher, chunk, &worker->block, error) ||
-        !complete_open_spans(run, worker, chunk, error) ||
-        (has_window && !clip_to_window(run, worker, chunk, error)))
+        !complete_and_clip(run, worker, chunk, error))
         return false;
     trc_selection_apply(&road->selection, &worker->block);
+    if (!run->sink->keeps_entities)
+        name_entities(road, &worker->block);
     note_what_is_kept(worker);
     return run->sink->take(run->sink->context, &worker->block, job, error);
 }
@@ -165,6 +202,12 @@ static bool list_wanted_keys(struct run *run)
     TRC_EACH(key, &run->road->selection.condition_keys)
         if (!trc_array_push(&run->keys, *key))
             return false;
+    const struct trc_intern *names = &run->road->trace.names;
+    for (uint32_t name = 0; run->sink->wants_meters && name < names->keys.count; name++)
+        if (strncmp(names->keys.items[name].bytes, TRC_METER_PREFIX, strlen(TRC_METER_PREFIX)) ==
+                0 &&
+            !trc_array_push(&run->keys, name))
+            return false;
     const char *key = run->sink->wants_key;
     return !key ||
            trc_array_push(&run->keys, trc_intern_find(&run->road->trace.names, trc_text_of(key)));
@@ -173,6 +216,12 @@ static bool list_wanted_keys(struct run *run)
 bool trc_road_run(struct trc_road *road, const struct trc_sink *sink, struct trc_error *error)
 {
     TRC_AUTO(run_free) struct run run = {road, sink, .progress_mutex = PTHREAD_MUTEX_INITIALIZER};
+    TRC_EACH(recording, &road->trace.recordings)
+        if (recording->header.is_summary && !sink->takes_summaries)
+            return trc_fail(error,
+                            "%s: it holds only a summary, and this needs the events; record "
+                            "without TRC_MODE=summary",
+                            road->trace.files.items[recording->file].path);
     if (!list_wanted_keys(&run) || !trc_array_resize(&run.workers, road->workers))
         return trc_out_of_memory(error);
     if (road->plan.count)
@@ -194,5 +243,6 @@ int64_t trc_road_job_start_ns(const struct trc_road *road, size_t number)
 {
     if (number >= road->plan.count)
         return INT64_MAX;
-    return TRC_MAX(trc_chunk_earliest_ns(&road->trace, road->plan.items[number]), road->from_ns);
+    int64_t earliest_ns = trc_chunk_earliest_ns(&road->trace, road->plan.items[number]);
+    return TRC_MIN(TRC_MAX(earliest_ns, road->from_ns), road->to_ns);
 }

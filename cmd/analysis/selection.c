@@ -7,6 +7,8 @@ enum {
     NAME_REJECTED = 1, /* by `include` or `exclude` */
     NAME_IS_ROOT = 2,  /* of `under` */
     NAME_REDACTED = 4,
+    NAME_IS_FRAME = 8,
+    NAME_IS_FLOW = 16,
 };
 
 static bool prepare_renames(struct trc_selection *selection, struct trc_intern *names)
@@ -55,26 +57,43 @@ static bool prepare_streams(struct trc_selection *selection, const struct trc_tr
         for (uint32_t i = 0; i < recording->stream_count; i++) {
             const struct trc_thread *thread =
                 &trace->streams.items[recording->first_stream + i].thread;
-            bool is_kept = keeps_process && keeps(&filter->threads, thread->name, thread->tid);
+            bool is_kept = keeps_process && !thread->holds_activities &&
+                           keeps(&filter->threads, thread->name, thread->tid);
             keeps_any |= is_kept;
             if (!trc_array_push(&selection->kept_streams, is_kept))
                 return false;
         }
+        for (uint32_t i = recording->first_stream;
+             i < recording->first_stream + recording->stream_count; i++)
+            selection->kept_streams.items[i] |=
+                keeps_any && trace->streams.items[i].thread.holds_activities;
         if (!trc_array_push(&selection->kept_recordings, keeps_any))
             return false;
     }
     return true;
 }
 
-bool trc_selection_prepare(struct trc_selection *selection, const struct trc_filter *filter,
-                           struct trc_trace *trace)
+static void flag_mark(struct trc_selection *selection, const char *text, uint8_t flag)
 {
-    selection->filter = filter;
+    uint32_t name = trc_intern_find(&selection->trace->names, trc_text_of(text));
+    if (name < selection->name_flags.count) {
+        selection->name_flags.items[name] |= flag;
+        selection->has_marks = true;
+    }
+}
+
+bool trc_selection_prepare(struct trc_selection *selection, const struct trc_filter *filter,
+                           struct trc_trace *trace, const struct trc_entities *entities)
+{
+    *selection = (struct trc_selection){.filter = filter, .trace = trace, .entities = entities};
     if (!prepare_renames(selection, &trace->names))
         return false;
     TRC_EACH(name, &trace->names.keys)
         if (!trc_array_push(&selection->name_flags, flags_of(filter, *name)))
             return false;
+    flag_mark(selection, TRC_FRAME_NAME, NAME_IS_FRAME);
+    flag_mark(selection, TRC_FLOW_OUT_NAME, NAME_IS_FLOW);
+    flag_mark(selection, TRC_FLOW_IN_NAME, NAME_IS_FLOW);
     TRC_EACH(condition, &filter->where)
         if (!trc_array_push(&selection->condition_keys,
                             trc_intern_find(&trace->names, trc_text_of(condition->key))))
@@ -103,15 +122,43 @@ static void select_by_shape(const struct trc_selection *selection, struct trc_bl
     }
 }
 
-static bool meets(const struct trc_block *block, const struct trc_span *span, uint32_t key,
-                  const struct trc_condition *condition)
+static bool meets(const struct trc_selection *selection, const struct trc_block *block,
+                  const struct trc_span *span, size_t condition)
 {
-    if (span->kind == TRC_KIND_COUNTER)
-        return false;
-    TRC_EACH_VALUE(value, block, span)
-        if (value->key == key)
-            return trc_condition_holds(condition, value);
+    TRC_EACH_VALUE(value, block, span) {
+        if (value->key != selection->condition_keys.items[condition] ||
+            span->kind == TRC_KIND_COUNTER)
+            continue;
+        if (value->type != TRC_TYPE_ENTITY)
+            return trc_condition_holds(&selection->filter->where.items[condition], value);
+        struct trc_value name =
+            trc_entities_name(selection->entities, selection->trace,
+                              trc_trace_process_of(selection->trace, block->stream), *value);
+        return trc_condition_holds(&selection->filter->where.items[condition], &name);
+    }
     return false;
+}
+
+/* Frames are the trace's own grid, and stay. A flow goes with the span that it starts or ends in.
+ */
+static void follow_marks(const uint8_t *name_flags, struct trc_block *block)
+{
+    uint32_t parent = 0;
+    for (uint32_t i = 0; i < block->spans.count; i++) {
+        struct trc_span *span = &block->spans.items[i];
+        /* `owner` is free outside activities, and leads to the parent. */
+        while (span->depth && block->spans.items[parent].depth >= span->depth)
+            parent = block->spans.items[parent].owner;
+        span->owner = parent;
+        unsigned flags = span->kind == TRC_KIND_INSTANT && !(span->flags & TRC_SPAN_OUTSIDE)
+                             ? name_flags[span->name]
+                             : 0;
+        if (flags & NAME_IS_FRAME)
+            span->flags = 0;
+        else if (flags & NAME_IS_FLOW && span->depth)
+            span->flags = block->spans.items[parent].flags & TRC_SPAN_LEFT_OUT;
+        parent = i;
+    }
 }
 
 static void redact(const uint8_t *name_flags, struct trc_block *block)
@@ -131,15 +178,17 @@ static void redact(const uint8_t *name_flags, struct trc_block *block)
 void trc_selection_apply(const struct trc_selection *selection, struct trc_block *block)
 {
     const struct trc_filter *filter = selection->filter;
-    if (filter->include.patterns.count || filter->exclude.patterns.count ||
-        filter->under.patterns.count || filter->max_depth || filter->min_duration_ns)
+    bool tests_shape = filter->include.patterns.count || filter->exclude.patterns.count ||
+                       filter->under.patterns.count || filter->max_depth || filter->min_duration_ns;
+    if (tests_shape)
         select_by_shape(selection, block);
     for (size_t i = 0; i < filter->where.count; i++)
         TRC_EACH(span, &block->spans) {
-            bool is_met =
-                meets(block, span, selection->condition_keys.items[i], &filter->where.items[i]);
+            bool is_met = meets(selection, block, span, i);
             span->flags |= (uint8_t)(!is_met * TRC_SPAN_LEFT_OUT);
         }
+    if (selection->has_marks && !block->holds_activities && (tests_shape || filter->where.count))
+        follow_marks(selection->name_flags.items, block);
     if (filter->redact.patterns.count)
         redact(selection->name_flags.items, block);
 }

@@ -2,12 +2,16 @@
 #ifndef TRC_CMD_ANALYSIS_SELECTION_H
 #define TRC_CMD_ANALYSIS_SELECTION_H
 
+#include "cmd/analysis/entities.h"
 #include "cmd/analysis/filter.h"
 #include "format/block.h"
 #include "format/trace.h"
 
 struct trc_selection {
     const struct trc_filter *filter;
+    const struct trc_trace *trace;
+    const struct trc_entities *entities;
+    bool has_marks;                     /* of frames or flows */
     TRC_ARRAY(uint32_t) renames;        /* by name; empty if there are no rules */
     TRC_ARRAY(uint8_t) name_flags;      /* by name */
     TRC_ARRAY(uint32_t) condition_keys; /* the name of each condition's key, or TRC_NONE */
@@ -17,7 +21,7 @@ struct trc_selection {
 
 /* Adds the new names of the rename rules to the trace. False without memory. */
 bool trc_selection_prepare(struct trc_selection *selection, const struct trc_filter *filter,
-                           struct trc_trace *trace);
+                           struct trc_trace *trace, const struct trc_entities *entities);
 
 /* Marks the spans that the filter leaves out, and then removes redacted values. */
 void trc_selection_apply(const struct trc_selection *selection, struct trc_block *block);

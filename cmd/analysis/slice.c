@@ -19,7 +19,8 @@ struct slice {
     struct trc_builder *builder;
     struct trc_stack stack;
     TRC_ARRAY(struct mapping) mappings;
-    TRC_ARRAY(bool) is_kept; /* by depth plus one, for the spans that are open */
+    TRC_ARRAY(bool) is_kept;  /* by depth plus one, for the spans that are open */
+    TRC_ARRAY(bool) is_named; /* by entity: a value that was kept names it */
     struct trc_value values[TRC_MAX_KEYS];
 
     uint32_t next_recording; /* those before it are started, and all but the last are finished */
@@ -41,6 +42,7 @@ static void slice_free(struct slice *slice)
     trc_stack_free(&slice->stack);
     trc_array_free(&slice->mappings);
     trc_array_free(&slice->is_kept);
+    trc_array_free(&slice->is_named);
 }
 
 /* Takes and gives a time on the recording's clock. */
@@ -60,8 +62,8 @@ static uint64_t slice_id(const struct slice *slice)
     uint64_t offset = (uint64_t)recording->offset_ns;
     uint64_t parts[] = {recording->header.recording, (uint64_t)recording->end.end_ns,
                         trc_filter_fingerprint(road->filter),
-                        road->filter->from.given ? (uint64_t)road->from_ns - offset : 1ULL << 63,
-                        road->filter->to.given ? (uint64_t)road->to_ns - offset : 1ULL << 63};
+                        road->from_ns != INT64_MIN ? (uint64_t)road->from_ns - offset : 1ULL << 63,
+                        road->to_ns != INT64_MAX ? (uint64_t)road->to_ns - offset : 1ULL << 63};
     return trc_hash(parts, sizeof parts) | 1;
 }
 
@@ -109,6 +111,76 @@ static bool finish_chunk(struct slice *slice, struct trc_error *error)
                                 error);
 }
 
+static bool label_of(struct slice *slice, uint32_t name, uint32_t *label, struct trc_error *error)
+{
+    struct mapping *mapping = &slice->mappings.items[name];
+    bool is_new = mapping->recording_plus_one != slice->next_recording;
+    if (is_new)
+        *mapping = (struct mapping){slice->next_recording, slice->writer.label_count, 0, 0};
+    *label = mapping->label;
+    return !is_new || trc_writer_add_label(&slice->writer, trc_road_name(slice->road, name), error);
+}
+
+/* With any redaction, an entity is written only if a kept value names it: its name may be the
+ * secret. */
+static bool keeps_entity(const struct slice *slice, uint32_t index)
+{
+    return slice->road->entities.items.items[index].process == slice->recording->process &&
+           (!slice->road->filter->redact.patterns.count || slice->is_named.items[index]);
+}
+
+static bool add_entities(struct slice *slice, struct trc_error *error)
+{
+    const struct trc_entities *entities = &slice->road->entities;
+    Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
+    Trc__Entity message = TRC__ENTITY__INIT;
+    attachment.body_case = TRC__ATTACHMENT__BODY_ENTITY;
+    attachment.entity = &message;
+    for (; attachment.part < entities->items.count; attachment.part++) {
+        const struct trc_entity *entity = &entities->items.items[attachment.part];
+        message.guid = entity->guid;
+        if (keeps_entity(slice, attachment.part) &&
+            (!label_of(slice, entity->name, &message.name, error) ||
+             !label_of(slice, entity->type, &message.type, error) ||
+             !trc_writer_add_attachment(&slice->writer, &attachment, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_links(struct slice *slice, struct trc_error *error)
+{
+    const struct trc_entities *entities = &slice->road->entities;
+    TRC_EACH(link, &entities->links) {
+        if (!keeps_entity(slice, link->from) ||
+            (link->to != TRC_NONE && !keeps_entity(slice, link->to)))
+            continue;
+        Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
+        Trc__Link message = TRC__LINK__INIT;
+        attachment.part =
+            (uint32_t)(entities->items.count + (size_t)(link - entities->links.items));
+        attachment.body_case = TRC__ATTACHMENT__BODY_LINK;
+        attachment.link = &message;
+        message.from_guid = entities->items.items[link->from].guid;
+        message.kind = (Trc__LinkKind)link->kind;
+        message.to_guid = link->to == TRC_NONE ? 0 : entities->items.items[link->to].guid;
+        if (link->to == TRC_NONE && !label_of(slice, link->label, &message.label_plus_one, error))
+            return false;
+        message.label_plus_one += link->to == TRC_NONE;
+        if (!trc_writer_add_attachment(&slice->writer, &attachment, error))
+            return false;
+    }
+    return true;
+}
+
+static bool finish_recording(struct slice *slice, bool more_follow, struct trc_error *error)
+{
+    bool is_kept = trc_road_keeps_recording(
+        slice->road, (uint32_t)(slice->recording - slice->road->trace.recordings.items));
+    return (!is_kept || (add_entities(slice, error) && add_links(slice, error))) &&
+           trc_writer_finish(&slice->writer, &slice->end, more_follow, error);
+}
+
 /* The recordings with which the trace starts and ends are written even if the filter empties them,
  * so that the slice has the same times. */
 static bool is_written(const struct slice *slice, uint32_t index)
@@ -135,7 +207,7 @@ static bool go_to_recording(struct slice *slice, uint32_t index, struct trc_erro
     for (; slice->next_recording <= index; slice->next_recording++) {
         if (!is_written(slice, slice->next_recording))
             continue;
-        if ((slice->recording && !trc_writer_finish(&slice->writer, &slice->end, true, error)) ||
+        if ((slice->recording && !finish_recording(slice, true, error)) ||
             !start_recording(slice, slice->next_recording, error))
             return false;
     }
@@ -168,21 +240,12 @@ static bool start_chunk(struct slice *slice, int64_t time_ns, struct trc_error *
     return trc_builder_start(slice->builder, &slice->stack, slice->stream->thread.index, error);
 }
 
-static bool label_of(struct slice *slice, uint32_t name, uint32_t *label, struct trc_error *error)
-{
-    struct mapping *mapping = &slice->mappings.items[name];
-    bool is_new = mapping->recording_plus_one != slice->next_recording;
-    if (is_new)
-        *mapping = (struct mapping){slice->next_recording, slice->writer.label_count, 0, 0};
-    *label = mapping->label;
-    return !is_new || trc_writer_add_label(&slice->writer, trc_road_name(slice->road, name), error);
-}
-
 static bool add_begin(struct slice *slice, const struct trc_block *block,
                       const struct trc_span *span, int64_t time_ns, struct trc_error *error)
 {
     struct mapping *mapping = &slice->mappings.items[span->name];
-    bool is_plain = span->kind == TRC_KIND_SPAN && !span->first_value;
+    enum trc_kind kind = block->holds_activities ? TRC_KIND_ACTIVITY : span->kind;
+    bool is_plain = kind == TRC_KIND_SPAN && !span->first_value;
     if (is_plain && mapping->chunk_number == slice->chunk_number) {
         trc_builder_add(slice->builder, mapping->plain_shape, time_ns, NULL);
         return true;
@@ -191,13 +254,26 @@ static bool add_begin(struct slice *slice, const struct trc_block *block,
     size_t count = 0;
     if (!label_of(slice, span->name, &label, error))
         return false;
+    if (kind == TRC_KIND_ACTIVITY) {
+        uint64_t owner = slice->road->trace.streams.items[span->owner].thread.index;
+        slice->values[count++] =
+            (struct trc_value){label, TRC_TYPE_SIGNED, .integer = span->self_ns};
+        slice->values[count++] = (struct trc_value){
+            label, TRC_TYPE_UNSIGNED, .bits = owner << 1 | !!(span->flags & TRC_SPAN_PARTIAL)};
+    }
     TRC_EACH_VALUE(value, block, span) {
+        uint32_t entity =
+            value->type == TRC_TYPE_ENTITY
+                ? trc_entities_find(&slice->road->entities, slice->recording->process, value->bits)
+                : TRC_NONE;
+        if (entity != TRC_NONE)
+            slice->is_named.items[entity] = true;
         slice->values[count] = *value;
         uint32_t key = span->kind == TRC_KIND_COUNTER ? span->name : value->key;
         if (!label_of(slice, key, &slice->values[count++].key, error))
             return false;
     }
-    uint32_t shape = trc_builder_shape(slice->builder, span->kind, label, slice->values, count);
+    uint32_t shape = trc_builder_shape(slice->builder, kind, label, slice->values, count);
     if (shape == TRC_NONE)
         return trc_out_of_memory(error);
     if (is_plain) {
@@ -220,7 +296,7 @@ static bool add_event(struct slice *slice, const struct trc_block *block, uint32
     if (slice->hidden_ns && trc_stack_depth(&slice->stack))
         trc_builder_hide(builder, slice->hidden_ns);
     slice->hidden_ns = 0;
-    if (!trc_event_is_end(event))
+    if (!trc_event_is_end(event) || block->holds_activities)
         return add_begin(slice, block, span, time_ns, error);
     if (!trc_stack_depth(&slice->stack))
         return true; /* only a file that contradicts itself has an end without its begin */
@@ -240,7 +316,8 @@ static size_t first_implied_end(const struct slice *slice, const struct trc_bloc
 {
     const struct trc_road *road = slice->road;
     size_t first = block->events.count;
-    if (road->plan.items[job] + 1 != road->ranges.items[block->stream].end)
+    if (block->holds_activities ||
+        road->plan.items[job] + 1 != road->ranges.items[block->stream].end)
         return first;
     int64_t end_ns = into_window(slice, trc_stream_end_ns(&road->trace, slice->stream)) +
                      slice->recording->offset_ns;
@@ -259,7 +336,7 @@ static bool add_block(struct slice *slice, const struct trc_block *block, size_t
     if (!trc_array_reserve(&slice->is_kept, block->spans.count + 2))
         return trc_out_of_memory(error);
     bool *is_kept = slice->is_kept.items;
-    is_kept[0] = false;
+    is_kept[0] = is_kept[1] = false;
     for (size_t i = 0;
          i < block->spans.count && block->spans.items[i].flags & TRC_SPAN_BEGAN_EARLIER; i++)
         is_kept[i + 1] = !(block->spans.items[i].flags & TRC_SPAN_LEFT_OUT);
@@ -299,13 +376,15 @@ bool trc_write_slice(struct trc_road *road, int descriptor, const char *output_n
                           .output_name = output_name,
                           .writer = {.descriptor = descriptor},
                           .builder = calloc(1, sizeof *slice.builder)};
-    if (!slice.builder || !trc_array_resize(&slice.mappings, road->trace.names.keys.count))
+    if (!slice.builder || !trc_array_resize(&slice.is_named, road->entities.items.count) ||
+        !trc_array_resize(&slice.mappings, road->trace.names.keys.count))
         return trc_out_of_memory(error);
     choose_recordings(&slice);
-    struct trc_sink sink = {.context = &slice, .take = take, .wants_all_metadata = true};
+    struct trc_sink sink = {
+        .context = &slice, .take = take, .wants_all_metadata = true, .keeps_entities = true};
     if (!trc_road_run(road, &sink, error))
         return false;
     return (finish_chunk(&slice, error) && go_to_recording(&slice, slice.last_recording, error) &&
-            trc_writer_finish(&slice.writer, &slice.end, false, error)) ||
+            finish_recording(&slice, false, error)) ||
            trc_fail_within(error, "%s: ", output_name);
 }

@@ -84,7 +84,7 @@ static void clip_span(struct trc_span *span, int64_t from_ns, const struct trc_s
     bool is_inside =
         span->begin_ns < to_ns && (span->end_ns > from_ns || span->begin_ns >= from_ns);
     if (!is_inside) {
-        span->flags |= TRC_SPAN_LEFT_OUT;
+        span->flags |= TRC_SPAN_LEFT_OUT | TRC_SPAN_OUTSIDE;
     } else if (!(span->flags & TRC_SPAN_ENDS_LATER)) {
         if (span->end_ns > to_ns)
             span->self_ns = self_time_of(at_to, span);
@@ -129,6 +129,16 @@ void trc_window_clip(struct trc_block *block, int64_t from_ns, const struct trc_
         block->spans.items[*index].end_ns = TRC_MIN(block->spans.items[*index].end_ns, to_ns);
     if (is_at_an_edge)
         clip_events(block, from_ns, to_ns);
+}
+
+void trc_window_clip_activities(struct trc_block *block, int64_t from_ns, int64_t to_ns)
+{
+    static const struct trc_self_times none;
+    TRC_EACH(span, &block->spans) {
+        clip_span(span, from_ns, &none, to_ns, &none);
+        span->self_ns = span->end_ns - span->begin_ns;
+    }
+    clip_events(block, from_ns, to_ns);
 }
 
 #define make_room_in_front(array, extra)                                                           \

@@ -22,6 +22,8 @@ bool trc_window_cuts_a_beginning(const struct trc_block *block, int64_t from_ns)
 void trc_window_clip(struct trc_block *block, int64_t from_ns, const struct trc_self_times *at_from,
                      int64_t to_ns, const struct trc_self_times *at_to);
 
+void trc_window_clip_activities(struct trc_block *block, int64_t from_ns, int64_t to_ns);
+
 /* Makes a clipped block the first of its stream: spans that began earlier get a begin event.
  * False without memory. */
 bool trc_window_open(struct trc_block *block, uint32_t inherited);

@@ -119,6 +119,7 @@ static void append_value(struct trc_buffer *buffer, const struct trc_value *valu
         trc_append_signed(buffer, value->integer);
         break;
     case TRC_TYPE_UNSIGNED:
+    case TRC_TYPE_ENTITY:
         trc_append_unsigned(buffer, value->bits);
         break;
     case TRC_TYPE_DOUBLE:

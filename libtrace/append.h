@@ -1,0 +1,63 @@
+/* The fast path: an event goes into its thread's ring with no lock, allocation or system call. */
+#ifndef TRC_LIBTRACE_APPEND_H
+#define TRC_LIBTRACE_APPEND_H
+
+#include "libtrace/ring.h"
+#include "libtrace/slow_path.h"
+
+/* The caller's stack pointer, which unlike the frame's address takes no frame to find. */
+#define TRC_FRAME_MARK() ((uintptr_t)__builtin_dwarf_cfa())
+
+static inline uint32_t trc_generation(void)
+{
+    return __atomic_load_n(&trc_generation_, __ATOMIC_ACQUIRE);
+}
+
+/* False if the thread needs the slow path. */
+TRC_HOT bool trc_become_busy(struct trc_recording_thread *thread, uint32_t generation,
+                             uintptr_t frame)
+{
+    if (__builtin_expect(
+            ((thread->generation ^ generation) | thread->has_spill | thread->busy) != 0, 0))
+        return false;
+    thread->busy = frame;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return true;
+}
+
+TRC_HOT void trc_become_idle(struct trc_recording_thread *thread)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    thread->busy = 0;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+/* False if the event needs the slow path. After true, the caller looks for a spill. */
+TRC_HOT bool trc_append(struct trc_recording_thread *thread, const struct trc_event *event,
+                        uint32_t generation, uintptr_t frame)
+{
+    if (!trc_become_busy(thread, generation, frame))
+        return false;
+    uint64_t head = thread->head;
+    bool fits = head + event->size <= thread->limit &&
+                (event->kind <= TRC_KIND_ACTIVITY || thread->depth > thread->floor);
+    if (__builtin_expect(fits, 1)) {
+        trc_ring_nest(thread, event);
+        trc_event_write(event, (uint8_t *)(thread->origin + head), thread->lap_tag);
+        trc_ring_commit(thread, head, event->size);
+    }
+    trc_become_idle(thread);
+    return fits;
+}
+
+/* By either path. Returns what trc_record_slowly() does. */
+TRC_HOT uint32_t trc_deliver(struct trc_recording_thread *thread, const struct trc_event *event,
+                             uintptr_t frame)
+{
+    uint32_t generation = trc_generation();
+    if (event->shortened || !trc_append(thread, event, generation, frame))
+        return trc_record_slowly(thread, *event, frame);
+    return thread->has_spill ? trc_clear_spill(thread, generation, frame) : generation;
+}
+
+#endif

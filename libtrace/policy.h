@@ -1,0 +1,27 @@
+/* Which events a recording keeps, and what it measures beside their times. */
+#ifndef TRC_LIBTRACE_POLICY_H
+#define TRC_LIBTRACE_POLICY_H
+
+#include "libtrace/event.h"
+
+enum {
+    TRC_MAX_PATTERN_LIST = 4095 /* bytes, of TRC_INCLUDE and of TRC_EXCLUDE */
+};
+
+/* Its fields are atomic, since a thread can still be in a call of the recording before. */
+extern __attribute__((visibility("hidden"))) struct trc_policy {
+    bool is_plain; /* the clock is a counter, and none of the rest applies */
+    bool filters_names;
+    bool has_meters;
+    uint32_t max_depth;
+} trc_policy;
+
+#define TRC_POLICY(field) __atomic_load_n(&trc_policy.field, __ATOMIC_RELAXED)
+
+/* Before a recording starts. It names the meters that the machine lacks in `unavailable`. */
+void trc_policy_set(const struct trc_options *options, char *unavailable, size_t unavailable_size);
+
+/* Whether a span, instant, counter or activity is to be left out, at this depth. */
+bool trc_policy_skips(const struct trc_event *event, uint32_t depth);
+
+#endif
