@@ -32,9 +32,10 @@ struct trc_span {
  * before time 0. */
 struct trc_block {
     bool holds_activities;
-    uint32_t stream;                  /* an index in the trace's `streams` */
-    int64_t start_ns;                 /* the time of the event before the first */
-    int64_t end_ns;                   /* self time is counted up to here */
+    uint32_t stream;       /* an index in the trace's `streams` */
+    int64_t start_ns;      /* the time of the event before the first */
+    int64_t start_self_ns; /* up to then, of the innermost span that began earlier; never clipped */
+    int64_t end_ns;        /* self time is counted up to here */
     TRC_ARRAY(struct trc_span) spans; /* in the order of their begins, so parents come first */
     TRC_ARRAY(struct trc_value) values;
 

@@ -371,7 +371,8 @@ static __attribute__((noinline)) bool pair_other_event(struct trc_decoder *decod
         pairing->depth--;
     }
     pairing->value_count += shape->value_count;
-    return !shape->column_count || read_values(decoder, shape, block, owner);
+    return pairing->value_count <= TRC_MAX_CHUNK_VALUES &&
+           (!shape->column_count || read_values(decoder, shape, block, owner));
 }
 
 /* The hot loop of every command. The block has room for all that it adds, and the times from
@@ -547,6 +548,8 @@ bool trc_decode(struct trc_decoder *decoder, const struct trc_decoding *decoding
     size_t first = chunk->open_before - decoding->inherited;
     if (!make_room(decoder, block, chunk->events, first))
         return trc_out_of_memory(error);
+    block->start_self_ns =
+        decoding->inherited ? block->spans.items[decoding->inherited - 1].self_ns : 0;
     int64_t start_ns = block->start_ns;
     int64_t hidden_ns = add_missing_begins(batch, block, decoding->inherited);
     int64_t *times_ns = block->times_ns.items + first;

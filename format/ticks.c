@@ -21,10 +21,13 @@ struct trc_tick_line trc_tick_line_at(const struct trc_knots *knots, uint64_t ti
     /* A damaged live file can hold any knots, and the result must still be a valid time. */
     if (start.ns < 0 || end.ns < start.ns || end.ns > TRC_MAX_TIME_NS || end.ticks <= start.ticks)
         return standing_still(ticks, 0);
-    if (ticks < start.ticks)
-        return standing_still(ticks, start.ns);
     uint64_t length = end.ticks - start.ticks;
     unsigned __int128 slope = ((unsigned __int128)(end.ns - start.ns) << 32) / length;
+    if (ticks < start.ticks) {
+        unsigned __int128 earlier_ns =
+            slope <= UINT64_MAX ? slope * (start.ticks - ticks) >> 32 : 0;
+        return standing_still(ticks, start.ns - (int64_t)TRC_MIN(earlier_ns, (uint64_t)start.ns));
+    }
     if (ticks >= end.ticks) {
         length = ticks - start.ticks;
         length += TRC_MIN(UINT64_MAX - length, (uint64_t)1 << 32);

@@ -28,7 +28,7 @@ struct trc_tick_line {
     uint64_t ns_per_tick; /* with 32 bits of fraction */
 };
 
-/* Before the first knot time stands still, and after the last it goes on as before it. */
+/* Beyond the knots at either end, time goes on at the rate next to them, but never before 0. */
 struct trc_tick_line trc_tick_line_at(const struct trc_knots *knots, uint64_t ticks);
 
 static inline bool trc_tick_line_holds(const struct trc_tick_line *line, uint64_t ticks)

@@ -1,6 +1,7 @@
 #include "libtrace/background.h"
 
 #include "format/io.h"
+#include "libtrace/activity.h"
 #include "libtrace/lane.h"
 #include "libtrace/thread.h"
 
@@ -125,6 +126,14 @@ static void serve_until_stopped(struct trc_drain **drain)
     }
 }
 
+static void serve_open_activities(struct trc_drain **drain)
+{
+    struct trc_open_activities progress = {0};
+    uint64_t ticks = __atomic_load_n(&background.stop_ticks, __ATOMIC_RELAXED);
+    for (struct trc_lane *lane; (lane = trc_activities_end_open(&progress, ticks));)
+        trc_lane_serve(lane, TRC_SERVE_LAST_TIME, drain, &background.file);
+}
+
 static void *lead(void *unused)
 {
     become_writer();
@@ -139,6 +148,7 @@ static void *lead(void *unused)
     while (background.helper_count)
         pthread_join(background.helpers[--background.helper_count], NULL);
     serve_lanes(&drain, TRC_SERVE_LAST_TIME);
+    serve_open_activities(&drain);
     trc_trace_file_finish(&background.file, trc_lane_time_of(__atomic_load_n(&background.stop_ticks,
                                                                              __ATOMIC_RELAXED)));
     trc_writer_free(&background.file.writer);

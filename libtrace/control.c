@@ -8,6 +8,7 @@
 #include "libtrace/identity.h"
 #include "libtrace/overhead.h"
 #include "libtrace/policy.h"
+#include "libtrace/registry.h"
 #include "libtrace/session.h"
 #include "libtrace/settings.h"
 #include "libtrace/thread.h"
@@ -31,10 +32,10 @@ static struct {
     uint32_t span_cost_ps;
     char unavailable_meters[sizeof((struct trc_header){0}).unavailable_meters];
     struct trc_destination destination;
-    struct trc_shield fork_shield;
 } control = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local __attribute__((tls_model("initial-exec"))) bool is_in_control;
+static _Thread_local __attribute__((tls_model("initial-exec"))) struct trc_shield fork_shield;
 
 struct entry {
     bool is_inside;
@@ -170,16 +171,16 @@ void trc_control_start_if_pending(void)
     trc_lower_shield(&shield);
 }
 
+/* The lock is not held across fork(): that goes on to lock malloc(), whose holder may be in a
+ * signal handler that needs ours. The child mends what another thread was in the middle of. */
 static void before_fork(void)
 {
-    struct trc_shield shield = trc_lock();
-    control.fork_shield = shield;
+    fork_shield = trc_raise_shield();
 }
 
 static void after_fork_in_parent(void)
 {
-    struct trc_shield shield = control.fork_shield;
-    trc_unlock(&shield);
+    trc_lower_shield(&fork_shield);
 }
 
 /* The child has no writers, and its rings are still the parent's memory. */
@@ -189,6 +190,8 @@ static void after_fork_in_child(void)
     if (thread->generation == trc_generation_)
         thread->inherited_depth += thread->depth + thread->dropped_depth + thread->skipped_count;
     trc_identity_restart();
+    if (trc_lock_reset())
+        trc_registry_recount();
     control.mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     control.is_pending = trc_generation_;
     control.is_running = control.can_append = false;

@@ -1,6 +1,7 @@
 #include "libtrace/lane.h"
 
 #include "format/hash.h"
+#include "libtrace/activity.h"
 #include "libtrace/registry.h"
 
 #include <errno.h>
@@ -17,7 +18,9 @@ static const struct trc_knots *knots_up_to_now(void)
 int64_t trc_lane_time_of(uint64_t ticks)
 {
     TRC_LOCK_TO_END_OF_BLOCK;
-    int64_t time_ns = trc_ticks_to_ns(knots_up_to_now(), &(struct trc_tick_line){0}, ticks);
+    const struct trc_knots *knots = knots_up_to_now();
+    trc_activities_convert_begins(knots);
+    int64_t time_ns = trc_ticks_to_ns(knots, &(struct trc_tick_line){0}, ticks);
     if (!trc_session_error())
         trc_session.live.header->last_seen_ns = time_ns;
     return time_ns;
@@ -62,9 +65,12 @@ static bool look_at_lane(struct visit *visit, enum trc_lane_service service,
 static const struct trc_thread *changed_thread(struct visit *visit)
 {
     const struct trc_thread *thread = &visit->thread;
-    uint64_t parts[] = {trc_hash(thread->name.bytes, thread->name.size), thread->ended,
-                        thread->losses.dropped, thread->losses.unmatched_ends,
-                        thread->losses.shortened};
+    uint64_t parts[] = {trc_hash(thread->name.bytes, thread->name.size),
+                        thread->ended,
+                        thread->losses.dropped,
+                        thread->losses.unmatched_ends,
+                        thread->losses.shortened,
+                        thread->losses.misuses};
     uint64_t hash = trc_hash(parts, sizeof parts) | 1;
     if (hash == visit->lane->written_thread_hash)
         return NULL;

@@ -164,8 +164,8 @@ void trc_live_close(struct trc_live_file *live, enum trc_live_ending ending)
 {
     if (ending == TRC_LIVE_REMOVE && live->file.is_open && trc_held_is_in_place(&live->file))
         unlink(live->file.path);
-    if (live->header)
-        munmap(live->header, TRC_LIVE_HEADER_SIZE);
-    live->header = NULL;
+    struct trc_live_header *header = __atomic_exchange_n(&live->header, NULL, __ATOMIC_SEQ_CST);
+    if (header)
+        munmap(header, TRC_LIVE_HEADER_SIZE);
     trc_held_close(&live->file, ending != TRC_LIVE_LEAVE_TO_PARENT);
 }

@@ -38,6 +38,16 @@ void trc_unlock(const struct trc_shield *shield)
     trc_lower_shield(shield);
 }
 
+bool trc_lock_reset(void)
+{
+    bool was_held = pthread_mutex_trylock(&mutex) != 0;
+    if (was_held)
+        mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    else
+        pthread_mutex_unlock(&mutex);
+    return was_held;
+}
+
 static void futex(uint32_t *word, int operation, uint32_t value, const struct timespec *timeout)
 {
     int saved = errno;

@@ -25,6 +25,9 @@ void trc_unlock(const struct trc_shield *shield);
 #define TRC_LOCK_TO_END_OF_BLOCK                                                                   \
     __attribute__((cleanup(trc_unlock), unused)) const struct trc_shield shield = trc_lock()
 
+/* For a forked child. Returns whether another thread held the lock. */
+bool trc_lock_reset(void);
+
 /* Sleeps while `*word` is `value`, at most for `timeout_ns`. Both preserve errno. */
 void trc_wait_while(uint32_t *word, uint32_t value, int64_t timeout_ns);
 void trc_wake_all(uint32_t *word);

@@ -156,6 +156,15 @@ bool trc_registry_has_entity(uint64_t guid)
     return find(bucket_of(&query), &query);
 }
 
+void trc_registry_recount(void)
+{
+    registry.size = TRC_MAX(registry.size, TRC_FIRST_SITE * TRC_LOG_ALIGNMENT);
+    registry.label_count = 0;
+    for (uint32_t id = TRC_FIRST_SITE; id < registry.size / TRC_LOG_ALIGNMENT;
+         id += (uint32_t)(trc_log_entry_size(entry_of(id)->size) / TRC_LOG_ALIGNMENT))
+        registry.label_count += entry_of(id)->kind == TRC_ENTRY_LABEL;
+}
+
 const uint8_t *trc_registry_log(uint32_t *size)
 {
     *size = __atomic_load_n(&registry.size, __ATOMIC_ACQUIRE);

@@ -27,6 +27,9 @@ struct trc_text trc_registry_text(uint32_t label);
 bool trc_registry_add(uint32_t kind, struct trc_text body);
 bool trc_registry_has_entity(uint64_t guid);
 
+/* In a child that was forked in the middle of an addition. */
+void trc_registry_recount(void);
+
 /* The bytes below `*size` never change. */
 const uint8_t *trc_registry_log(uint32_t *size);
 

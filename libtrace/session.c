@@ -36,21 +36,24 @@ int trc_session_open(const struct trc_header *header)
 void trc_session_close(enum trc_live_ending ending)
 {
     struct trc_session *session = &trc_session;
+    /* Forgotten before they are unmapped, since a child may be forked at any moment. */
+    uint32_t lane_count = __atomic_exchange_n(&session->lane_count, 0, __ATOMIC_SEQ_CST);
+    struct trc_lane *lanes = __atomic_exchange_n(&session->lanes, NULL, __ATOMIC_SEQ_CST);
     /* A thread that still has its unit unmaps it itself, when it next records or ends. */
-    for (uint32_t i = 0; i < session->lane_count; i++) {
-        if (session->lanes[i].has_thread)
-            trc_live_abandon_unit(&session->lanes[i].unit);
+    for (uint32_t i = 0; i < lane_count; i++) {
+        if (lanes[i].has_thread)
+            trc_live_abandon_unit(&lanes[i].unit);
         else
-            munmap(session->lanes[i].unit.slot, TRC_UNIT_SIZE);
+            munmap(lanes[i].unit.slot, TRC_UNIT_SIZE);
     }
-    if (session->lanes)
-        munmap(session->lanes, TRC_MAX_LANES * sizeof *session->lanes);
+    if (lanes)
+        munmap(lanes, TRC_MAX_LANES * sizeof *lanes);
     trc_cells_close();
     trc_registry_copy_to(NULL);
     trc_live_close(&session->live, ending);
     trc_held_close(&session->trace, ending != TRC_LIVE_LEAVE_TO_PARENT);
-    session->lanes = session->free_lanes = NULL;
-    session->generation = session->lane_count = session->thread_count = 0;
+    session->free_lanes = NULL;
+    session->generation = session->thread_count = 0;
     __atomic_store_n(&session->frame_count, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&session->ended_count, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&session->error_number, 0, __ATOMIC_RELAXED);

@@ -33,7 +33,7 @@ static bool parse_keep(const char *text, struct trc_options *options)
     static const char units[] = "kmgt";
     double bytes;
     const char *unit = parse_decimal(text, &bytes);
-    if (unit == text)
+    if (!strpbrk(text, "0123456789") || unit == text)
         return false;
     unit += strspn(unit, " ");
     const char *power = *unit ? strchr(units, tolower((unsigned char)*unit)) : NULL;
@@ -44,7 +44,7 @@ static bool parse_keep(const char *text, struct trc_options *options)
     if ((*unit && strcasecmp(unit, "b") != 0) || bytes >= 0x1p62)
         return false;
     options->keep = (uint64_t)bytes;
-    return !options->keep || options->keep >= TRC_LEAST_KEEP;
+    return bytes == 0 || options->keep >= TRC_LEAST_KEEP;
 }
 
 static bool parse_on_full(const char *text, struct trc_options *options)

@@ -93,6 +93,8 @@ bool trc_trace_file_finish(struct trc_trace_file *file, int64_t end_ns)
 {
     struct trc_error error;
     struct trc_end end = {.end_ns = end_ns, .ending = TRC_ENDING_STOPPED};
-    return leave(file, enter(file, &error) && trc_writer_finish(&file->writer, &end, false, &error),
+    return leave(file,
+                 enter(file, &error) && add(file, NULL, NULL, &error) &&
+                     trc_writer_finish(&file->writer, &end, false, &error),
                  &error);
 }

@@ -31,8 +31,9 @@ struct slice {
     const struct trc_stream *stream;
     uint32_t chunk_number;
     bool is_building;
-    int64_t last_ns;   /* of the last event, kept or not */
-    int64_t hidden_ns; /* since the last event that was kept */
+    int64_t open_self_ns; /* of the innermost span that the last block left open */
+    int64_t last_ns;      /* of the last event, kept or not */
+    int64_t hidden_ns;    /* since the last event that was kept */
 };
 
 static void slice_free(struct slice *slice)
@@ -330,6 +331,19 @@ static size_t first_implied_end(const struct slice *slice, const struct trc_bloc
     return first;
 }
 
+/* Of the time of lost chunks, the span around them knows how much was its own. */
+static void bridge_gap(struct slice *slice, const struct trc_block *block)
+{
+    int64_t gap_ns = block->start_ns - slice->last_ns,
+            self_ns = block->start_self_ns - slice->open_self_ns;
+    size_t depth = 0;
+    while (depth < block->spans.count && block->spans.items[depth].flags & TRC_SPAN_BEGAN_EARLIER)
+        depth++;
+    slice->hidden_ns +=
+        gap_ns - (slice->is_kept.items[depth] ? TRC_MIN(TRC_MAX(self_ns, 0), gap_ns) : 0);
+    slice->last_ns = block->start_ns;
+}
+
 static bool add_block(struct slice *slice, const struct trc_block *block, size_t job,
                       struct trc_error *error)
 {
@@ -340,6 +354,10 @@ static bool add_block(struct slice *slice, const struct trc_block *block, size_t
     for (size_t i = 0;
          i < block->spans.count && block->spans.items[i].flags & TRC_SPAN_BEGAN_EARLIER; i++)
         is_kept[i + 1] = !(block->spans.items[i].flags & TRC_SPAN_LEFT_OUT);
+    if (block->start_ns > slice->last_ns)
+        bridge_gap(slice, block);
+    slice->open_self_ns =
+        block->open.count ? block->spans.items[*trc_array_last(&block->open)].self_ns : 0;
     size_t implied = first_implied_end(slice, block, job);
     for (size_t i = 0; i < block->events.count; i++) {
         uint32_t event = block->events.items[i];

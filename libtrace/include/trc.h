@@ -62,7 +62,7 @@ struct trc_options {
     enum trc_mode mode;       /* TRC_MODE */
     enum trc_on_full on_full; /* TRC_ON_FULL: what a thread does when its buffer is full */
     int queries;              /* not 0 to allow the calls of <trc_query.h> */
-    unsigned frame_history;   /* how many frames those remember; 60 by default */
+    unsigned frame_history;   /* how many frames those keep, 60 by default */
     uint64_t reserved_[8];
 };
 
