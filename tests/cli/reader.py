@@ -105,6 +105,7 @@ def decode_batch(batch, labels, stack, places):
             stack.append(args)
             context_stack.append(shape % 256)
         elif kind.endswith("end"):
+            name = None
             stack.pop()
             context_stack.pop()
         yield Event(kind, time, name, args, hidden_ns)
