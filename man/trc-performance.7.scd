@@ -86,6 +86,33 @@ recording, *trc stats* must count every span, or the row fails.
 	start to exit, so with the writer thread and *trc_stop*. Target: twice the
 	floor. Of these recorders, only trc compresses.
 
+*name*, *handle*
+	The caller's time in the call tree and in the flat loop, with *trc_begin*
+	and *trc_end*, which look the name up at every call, or with
+	*trc_begin_handle* and *trc_end_handle*. Targets: twice the floor for a
+	name, and 1.25 times for a handle.
+
+*fortran*
+	The flat loop written in Fortran, with a handle. It is skipped in a build
+	without the Fortran module. Target: 1.25 times the floor in C.
+
+*activity*
+	As *name*, with an activity in place of each span, ended by the thread that
+	began it. No target.
+
+*level*
+	The flat loop during a recording, with its span at a level that is off. The
+	trace must have no span. No target.
+
+*summary*
+	As *cpu*, with *TRC_MODE=summary*. Target: 1.6 times the floor.
+
+*meters*
+	The caller's time in the call tree with *TRC_METERS* set to _cpu_ or to
+	_faults_, on a twentieth of the spans. It is compared with a program that
+	records nothing, and makes that meter's system calls at each begin and end:
+	*getrusage*(2), and for _cpu_ *clock_gettime*(2) too. Target: 1.2 times that.
+
 *idle*
 	The program with its spans compiled in and no recording under way: the
 	whole time of the flat loop, and what the spans add to the call tree.
@@ -107,6 +134,11 @@ recording, *trc stats* must count every span, or the row fails.
 	Wall time of *trc stats*, with its input in the page cache, as for all
 	commands. Targets: 20 times as fast as *uftrace report*, and twice as fast as
 	DuckDB.
+
+*views*
+	Wall time of *trc stats --tree* and *trc stats --frames* on the call tree
+	with a frame mark every 1,000 spans. Target: 1.5 times plain *trc stats* on
+	the same file.
 
 *export*
 	Wall time of *trc export --chrome* and of *uftrace dump --chrome*, each with

@@ -9,6 +9,13 @@ bench_recorders = {
   'csv': ['csv', [], threads],
   'trc': ['trc', [], trc_dependency],
   'trc-arguments': ['trc', ['-DWITH_ARGUMENTS'], trc_dependency],
+  'trc-name': ['trc_name', [], trc_dependency],
+  'trc-handle': ['trc_handle', [], trc_dependency],
+  'trc-activity': ['trc_activity', [], trc_dependency],
+  'trc-level': ['trc_level', [], trc_dependency],
+  'trc-frames': ['trc_frames', [], trc_dependency],
+  'meter-cpu': ['meter', ['-DWITH_CPU_CLOCK'], threads],
+  'meter-faults': ['meter', [], threads],
   'uftrace': ['none', ['-finstrument-functions'], threads],
   'otf2': ['otf2', [], otf2],
   'otf2-arguments': ['otf2', ['-DWITH_ARGUMENTS'], otf2],
@@ -27,5 +34,11 @@ foreach name, recorder : bench_recorders
       dependencies: [threads, recorder[2]], build_by_default: false)
   endif
 endforeach
+
+if is_variable('trc_fortran_dependency')
+  bench_programs += executable('workload-trc-fortran', 'workload/workload.f90',
+    link_with: bench_driver, link_language: 'fortran',
+    dependencies: [threads, trc_fortran_dependency], build_by_default: false)
+endif
 
 alias_target('bench-programs', bench_programs)

@@ -6,7 +6,7 @@ from typing import Iterator
 
 from figures import Figure, Line, Ratio, Skipped, Target
 from processes import NOWHERE, Command, Failure, capture, peak_mib, run
-from recorders import CSV, TRC, UFTRACE, Recorder, Workload, check_span_count
+from recorders import CSV, TRC, TRC_FRAMES, UFTRACE, Recorder, Workload, check_span_count
 from recording import MAX_WORK_NS
 from workspace import Workspace, find_duckdb, remove
 
@@ -27,6 +27,7 @@ COMMANDS = (
     "dump",
     "verify",
     "export --chrome",
+    "export --dot",
     "filter --exclude *7 -o OUTPUT",
     "merge -o OUTPUT",
     "recover -o OUTPUT",
@@ -95,6 +96,17 @@ def stats_time(workspace: Workspace, uftrace: Target, duckdb: Target) -> Iterato
         "uftrace report": (uftrace_command(workspace, "report"), uftrace),
         "DuckDB": (duckdb_command(workspace, duckdb_path) if duckdb_path else None, duckdb),
     })
+
+
+def view_time(workspace: Workspace, target: Target) -> Iterator[Line]:
+    trace = shared_trace(workspace, TRC_FRAMES, workspace.spans)
+    best = workspace.best({
+        view: partial(elapsed_ms, workspace, [workspace.trc, *view.split(), trace])
+        for view in ("stats", "stats --tree", "stats --frames")})
+    plain_ms = best.pop("stats")
+    yield Figure("trc stats", plain_ms, "ms")
+    for view, time_ms in best.items():
+        yield Figure(f"trc {view}", time_ms, "ms", Ratio(time_ms / plain_ms, "plain"), target)
 
 
 def export_time(workspace: Workspace, target: Target) -> Iterator[Line]:

@@ -6,11 +6,12 @@ from typing import Iterator, Sequence
 
 from figures import Figure, Line, Ratio, Skipped, Target
 from processes import peak_mib, run
-from recorders import (FLOOR, LTTNG, OTF2, PEERS, TRC, TRC_IDLE, UFTRACE, UNTRACED, Recorder,
-                       Sample, Workload, check_span_count)
+from recorders import (FLOOR, LTTNG, METERS, OTF2, PEERS, TRC, TRC_IDLE, UFTRACE, UNTRACED,
+                       Recorder, Sample, Workload, check_span_count)
 from workspace import Workspace, remove
 
 MAX_WORK_NS = 50
+METER_SLOWDOWN = 20  # a metered span takes about this many times as long, so there are fewer
 
 # uftrace needs a function for each span, and cannot take arguments with -finstrument-functions.
 PEERS_IN_SOURCE = (OTF2, LTTNG)
@@ -69,6 +70,35 @@ def flat_caller_time_with_arguments(workspace: Workspace, target: Target) -> Ite
 
 def all_cpu(workspace: Workspace, target: Target) -> Iterator[Line]:
     return against_floor(workspace, Workload(workspace.spans), PEERS, "cpu_ns", target)
+
+
+def duel(workspace: Workspace, workload: Workload, base: Recorder, recorder: Recorder, field: str,
+         meaning: str, target: Target | None) -> Iterator[Line]:
+    def time_ns(contestant: Recorder) -> float:
+        return float(getattr(contestant.sample(workspace, workload), field))
+
+    best = workspace.best({each.name: partial(time_ns, each) for each in (base, recorder)})
+    yield Figure(base.name, best[base.name], "ns")
+    yield Figure(recorder.name, best[recorder.name], "ns",
+                 Ratio(best[recorder.name] / best[base.name], meaning), target)
+
+
+def variant_time(workspace: Workspace, recorder: Recorder, target: Target | None,
+                 shapes: Sequence[str] = ("tree", "flat"),
+                 field: str = "caller_ns") -> Iterator[Line]:
+    if not recorder.is_installed(workspace):
+        yield Skipped(recorder.name)
+        return
+    for shape in shapes:
+        floor, variant = (replace(each, name=f"{each.name}, {shape}") for each in (FLOOR, recorder))
+        yield from duel(workspace, Workload(workspace.spans, shape), floor, variant, field,
+                        "the floor", target)
+
+
+def meter_time(workspace: Workspace, target: Target) -> Iterator[Line]:
+    workload = Workload(max(workspace.spans // METER_SLOWDOWN, 1))
+    for metered, bare in METERS:
+        yield from duel(workspace, workload, bare, metered, "caller_ns", "the calls", target)
 
 
 def idle_time(workspace: Workspace, target: Target) -> Iterator[Line]:

@@ -7,6 +7,7 @@ from typing import Callable, Iterator
 import reading
 import recording
 from figures import Line, Target
+from recorders import TRC_ACTIVITY, TRC_FORTRAN, TRC_HANDLE, TRC_LEVEL_OFF, TRC_NAME, TRC_SUMMARY
 from workspace import Workspace
 
 
@@ -36,6 +37,22 @@ ROWS = (
         partial(recording.flat_caller_time_with_arguments, target=at_most(1.6))),
     Row("cpu", "all CPU per span, until it is in the file",
         partial(recording.all_cpu, target=at_most(2))),
+    Row("name", "caller's time per span with a name made at run time",
+        partial(recording.variant_time, recorder=TRC_NAME, target=at_most(2))),
+    Row("handle", "caller's time per span with a handle",
+        partial(recording.variant_time, recorder=TRC_HANDLE, target=at_most(1.25))),
+    Row("fortran", "the same from Fortran",
+        partial(recording.variant_time, recorder=TRC_FORTRAN, target=at_most(1.25),
+                shapes=["flat"])),
+    Row("activity", "caller's time per activity",
+        partial(recording.variant_time, recorder=TRC_ACTIVITY, target=None)),
+    Row("level", "caller's time per span at a level that is off",
+        partial(recording.variant_time, recorder=TRC_LEVEL_OFF, target=None, shapes=["flat"])),
+    Row("summary", "all CPU per span in summary mode",
+        partial(recording.variant_time, recorder=TRC_SUMMARY, target=at_most(1.6), shapes=["tree"],
+                field="cpu_ns")),
+    Row("meters", "caller's time per span with a meter",
+        partial(recording.meter_time, target=at_most(1.2))),
     Row("idle", "time per span when not recording",
         partial(recording.idle_time, target=at_most(1))),
     Row("size", "bytes per span, in the call tree",
@@ -48,6 +65,8 @@ ROWS = (
         partial(recording.start_and_stop, target=at_most(2))),
     Row("stats", "time to summarise a trace",
         partial(reading.stats_time, uftrace=at_least(20), duckdb=at_least(2))),
+    Row("views", "time to summarise a trace by call path and by frame",
+        partial(reading.view_time, target=at_most(1.5))),
     Row("export", "time to write Chrome JSON to a file",
         partial(reading.export_time, target=at_least(10))),
     Row("merge", f"time to join {reading.MERGED_FILES} files",
