@@ -13,13 +13,13 @@ from comparison import assert_dump_matches, assert_stats_match, printed_rows, st
 from schema import ROOT
 
 STATS_SCHEMA = json.loads((ROOT / "schemas/stats.schema.json").read_text())
-GROUPINGS = ["thread", "process", *(f"arg:{key}" for key in generator.VALUES)]
+GROUPINGS = ["thread", "process", *(f"arg:{key}" for key in [*generator.VALUES, "layer"])]
 
 
 class Case:
     def __init__(self, seed, write, folder):
         self.random, self.write, self.folder = Random(seed), write, folder
-        self.recordings = generator.random_trace(self.random)
+        self.recordings = generator.random_full_trace(self.random)
         self.config = generator.random_filter(self.random, self.recordings)
 
     def inputs(self):
@@ -56,7 +56,7 @@ def test_the_call_tree_equals_the_model(trc, case):
     assert_stats_match(trc.stats("--tree", *case.words()), case.recordings, case.config, tree=True)
 
 
-@seeds(64)
+@seeds(72)
 def test_grouped_stats_equal_the_model(trc, case, seed):
     by = GROUPINGS[seed % len(GROUPINGS)]
     assert_stats_match(trc.stats("--by", by, *case.words()), case.recordings, case.config, by)

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static const struct scenario *const tables[] = {basic_scenarios,  death_scenarios,
-                                                fork_scenarios,   signal_scenarios,
-                                                thread_scenarios, volume_scenarios};
+static const struct scenario *const tables[] = {
+    basic_scenarios,  death_scenarios,    fork_scenarios,     signal_scenarios, thread_scenarios,
+    volume_scenarios, activity_scenarios, identity_scenarios, script_scenarios};
 
 int main(int count, char **words)
 {

@@ -2,6 +2,7 @@
 test_programs = [
   executable('scenarios',
     'main.c', 'scenario.c', 'basics.c', 'deaths.c', 'forks.c', 'signals.c', 'threads.c', 'volume.c',
+    'activities.c', 'identities.c', 'script.c',
     dependencies: [trc_dependency, threads, cc.find_library('rt', required: false)]),
   executable('plugin_host', 'plugin_host.c',
     dependencies: [threads, cc.find_library('dl', required: false)]),

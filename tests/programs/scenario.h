@@ -19,7 +19,8 @@ struct scenario {
 };
 
 extern const struct scenario basic_scenarios[], death_scenarios[], fork_scenarios[],
-    signal_scenarios[], thread_scenarios[], volume_scenarios[];
+    signal_scenarios[], thread_scenarios[], volume_scenarios[], activity_scenarios[],
+    identity_scenarios[], script_scenarios[];
 
 #define REQUIRE(condition) require(condition, #condition, __FILE__, __LINE__)
 void require(bool holds, const char *condition, const char *file, int line);

@@ -1,0 +1,118 @@
+/* Programs whose activities overlap, change threads, and outlast their recording or process. */
+#include "scenario.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <time.h>
+
+enum {
+    WORKERS = 2,
+    OPEN_AT_ONCE = 4,
+    CROWD = 5000
+};
+
+static trc_activity crowd[CROWD];
+/* The file "counts", which outlives the program. */
+static volatile uint64_t *returned_calls;
+
+static void overlapping_activities(UNUSED char **words)
+{
+    start();
+    TRC_BEGIN("around");
+    trc_activity first = TRC_ACTIVITY_BEGIN("first", TRC_ARG("path", "a#b,c=d"));
+    sleep_ms(1);
+    trc_activity second = trc_activity_begin("second#n=7#");
+    sleep_ms(1);
+    REQUIRE(trc_activity_end(first) == 0);
+    TRC_END();
+    sleep_ms(1);
+    REQUIRE(trc_activity_end(second) == 0);
+    (void)TRC_ACTIVITY_BEGIN("endless", TRC_ARG("n", 8));
+    stop();
+}
+
+static void *begin_crowd(UNUSED void *argument)
+{
+    trc_thread_set_name("producer");
+    for (int i = 0; i < CROWD; i++)
+        crowd[i] = TRC_ACTIVITY_BEGIN("request", TRC_ARG("n", i));
+    return NULL;
+}
+
+static void *end_crowd(UNUSED void *argument)
+{
+    trc_thread_set_name("consumer");
+    for (int i = 0; i < CROWD; i++)
+        if (trc_activity_end(crowd[i]) == 0)
+            TRC_INSTANT("ended");
+    return NULL;
+}
+
+/* Takes the number of threads that each try to end them all, after the producer has exited. */
+static void handed_over_activities(char **words)
+{
+    start();
+    start_threads(1, begin_crowd);
+    join_threads();
+    start_threads((int)number(words[0]), end_crowd);
+    join_threads();
+    stop();
+}
+
+static void misused_activities(UNUSED char **words)
+{
+    report("handle_while_off", (int64_t)trc_activity_begin("unrecorded"));
+    REQUIRE(trc_start("earlier.trc", NULL) == 0);
+    trc_activity stale = trc_activity_begin("stale");
+    stop();
+    report("while_off", trc_activity_end(stale));
+    start();
+    trc_activity once = trc_activity_begin("once");
+    report("earlier", trc_activity_end(stale));
+    report("zero", trc_activity_end(0));
+    report("first_end", trc_activity_end(once));
+    (void)trc_activity_begin("bystander");
+    report("second_end", trc_activity_end(once));
+    report("made_up", trc_activity_end(UINT64_MAX));
+    stop();
+}
+
+/* Each round begins an activity, and once enough are open ends the oldest. */
+static void *juggle(void *argument)
+{
+    int worker = *(int *)argument;
+    trc_activity open[OPEN_AT_ONCE];
+    for (int round = 0; round < 20000; round++) {
+        open[round % OPEN_AT_ONCE] = TRC_ACTIVITY_BEGIN(
+            "job", TRC_ARG("worker", worker), TRC_ARG("round", round), TRC_ARG("tag", "some text"));
+        returned_calls[worker]++;
+        if (round + 1 >= OPEN_AT_ONCE) {
+            REQUIRE(trc_activity_end(open[(round + 1) % OPEN_AT_ONCE]) == 0);
+            returned_calls[worker]++;
+        }
+    }
+    return NULL;
+}
+
+/* Takes the nanoseconds from the start of the work to the kill. */
+static void killed_with_activities(char **words)
+{
+    int descriptor = open("counts", O_RDWR | O_CREAT | O_TRUNC, 0600);
+    size_t size = WORKERS * sizeof *returned_calls;
+    REQUIRE(ftruncate(descriptor, (off_t)size) == 0);
+    returned_calls = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    REQUIRE(returned_calls != MAP_FAILED);
+    start();
+    start_threads(WORKERS, juggle);
+    nanosleep(&(struct timespec){0, number(words[0])}, NULL);
+    raise(SIGKILL);
+}
+
+const struct scenario activity_scenarios[] = {
+    {"overlapping_activities", overlapping_activities},
+    {"handed_over_activities", handed_over_activities},
+    {"misused_activities", misused_activities},
+    {"killed_with_activities", killed_with_activities},
+    {NULL, NULL},
+};
