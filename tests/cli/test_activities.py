@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 import reader
+from scenarios import counts
 
 CROWD = 5000
 OPEN_AT_ONCE = 4
@@ -83,6 +84,48 @@ def test_a_negative_duration_is_refused_and_counted(trc, scenario):
         "result1": -errno.EINVAL, "result2": 0}
     assert trc.spans("app.trc")["added"]["total_ns"] == 5
     assert trc.stats("app.trc")["misuses"] == 1
+
+
+def test_an_activity_open_at_a_fork_stays_the_parents(trc, scenario):
+    child = scenario("forked_with_an_activity")["child"]
+    assert [[(line["name"], line.get("args"), "partial" in line) for line in activities(trc, path)]
+            for path in ("app.trc", f"app.{child}.trc")] == [
+        [("parent's", None, False)], [("child's", {"layer": "conv"}, False)]]
+
+
+def test_a_flow_leads_from_one_process_to_another_through_a_merge(trc, scenario):
+    child = scenario("forked_with_an_activity")["child"]
+    trc("merge", "app.trc", f"app.{child}.trc", "-o", "both.trc")
+    assert [(line["name"], line["args"], line["pid"] == child) for line in trc.dump("both.trc")
+            if line["event"] == "instant"] == [
+        ("trc.flow_out", {"id": 42}, False), ("trc.flow_in", {"id": 42}, True)]
+
+
+def test_a_snapshot_shows_an_open_activity_and_leaves_it_open(trc, scenario):
+    scenario("activity_flood", 1000)
+    for path, partial in [("snapshot.trc", 1), ("app.trc", 0)]:
+        assert {name: (row["count"], row["partial"]) for name, row in trc.spans(path).items()} == {
+            "long": (1, partial), "short": (1000, 0)}
+
+
+def test_a_flight_recording_keeps_an_old_activity_that_ends_late_and_its_entity(trc, scenario):
+    scenario("activity_flood", 10**6, env={"TRC_KEEP": "4M"})
+    assert 0 < counts(trc, "app.trc")["short"] < 10**6
+    [row] = trc.stats("--by", "arg:layer", "--include", "long", "app.trc")["spans"]
+    assert (row["arg"], row["count"]) == ("conv", 1)
+    trc("verify", "app.trc")
+
+
+def test_in_drop_mode_each_activity_is_recorded_or_counted(trc, scenario):
+    scenario("activity_flood", 10**6, env={"TRC_ON_FULL": "drop"})
+    stats = trc.stats("app.trc", status=(0, 3))
+    assert sum(row["count"] for row in stats["spans"]) + stats["lost"] == 10**6 + 1
+
+
+def test_a_signal_handler_may_record_an_activity_while_it_interrupts_one(trc, scenario):
+    reported = scenario("interrupted_activities")
+    assert counts(trc, "app.trc") == {"interrupted": reported["interrupted"],
+                                      "in handler": reported["handled"]}
 
 
 def left_by(calls):

@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/time.h>
+#include <sys/wait.h>
 #include <time.h>
 
 enum {
@@ -109,10 +111,73 @@ static void killed_with_activities(char **words)
     raise(SIGKILL);
 }
 
+/* The child inherits a handle, an entity and an open flow. */
+static void forked_with_an_activity(UNUSED char **words)
+{
+    start();
+    uint64_t layer = trc_entity("conv", "layer");
+    trc_activity inherited = trc_activity_begin("parent's");
+    TRC_SCOPE("send");
+    trc_flow_out(42);
+    pid_t child = fork();
+    if (child == 0) {
+        trc_activity own = TRC_ACTIVITY_BEGIN("child's", TRC_ARG_ENTITY("layer", layer));
+        REQUIRE(trc_activity_end(inherited) == 0 && trc_activity_end(own) == 0);
+        trc_begin("receive");
+        trc_flow_in(42);
+        trc_end();
+        stop();
+        _exit(0);
+    }
+    int status;
+    REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+    report("child", child);
+    REQUIRE(trc_activity_end(inherited) == 0);
+}
+
+/* Takes how many short activities pass while a long one is open. */
+static void activity_flood(char **words)
+{
+    start();
+    uint64_t layer = trc_entity("conv", "layer");
+    trc_activity outer = TRC_ACTIVITY_BEGIN("long", TRC_ARG_ENTITY("layer", layer));
+    for (uint64_t i = 0, count = (uint64_t)number(words[0]); i < count; i++)
+        REQUIRE(trc_activity_end(TRC_ACTIVITY_BEGIN(
+                    "short", TRC_ARG("noise", i * i * 0x9E3779B97F4A7C15))) == 0);
+    REQUIRE(trc_snapshot("snapshot.trc") == 0);
+    REQUIRE(trc_activity_end(outer) == 0);
+    stop();
+}
+
+static volatile sig_atomic_t handled;
+
+static void record_activity(UNUSED int signal_number)
+{
+    trc_activity_end(TRC_ACTIVITY_BEGIN("in handler", TRC_ARG("tag", "text")));
+    handled++;
+}
+
+static void interrupted_activities(UNUSED char **words)
+{
+    start();
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = record_activity}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
+    int64_t count = 0;
+    for (; handled < 500; count++)
+        REQUIRE(trc_activity_end(TRC_ACTIVITY_BEGIN("interrupted")) == 0);
+    signal(SIGALRM, SIG_IGN);
+    stop();
+    report("interrupted", count);
+    report("handled", handled);
+}
+
 const struct scenario activity_scenarios[] = {
     {"overlapping_activities", overlapping_activities},
     {"handed_over_activities", handed_over_activities},
     {"misused_activities", misused_activities},
     {"killed_with_activities", killed_with_activities},
+    {"forked_with_an_activity", forked_with_an_activity},
+    {"activity_flood", activity_flood},
+    {"interrupted_activities", interrupted_activities},
     {NULL, NULL},
 };
