@@ -38,10 +38,10 @@ has the Fortran module.
 A program records from *trc_start*() until *trc_stop*() or its exit. With
 *TRC_OUTPUT* set it needs neither call, and records from before *main*().
 
-Every call is safe on any thread. The macros, *trc_begin*() and *trc_end*() are
-safe in signal handlers too, and leave _errno_ alone. The macros evaluate their
-arguments only while recording. A forked child's first event starts its
-recording, and so must not be in a signal handler.
+Every call is safe on any thread. The macros, and the functions that record an
+event, are safe in signal handlers too, and leave _errno_ alone. The macros
+evaluate their arguments only while recording. A forked child's first event starts
+its recording, and so must not be in a signal handler.
 
 Misuse, such as an unknown handle, a second end or a negative duration, changes
 no other figure, and is counted in the trace as _misuses_.
@@ -93,11 +93,13 @@ to a macro may also be a *std::string* or *std::string_view*.
 *trc_handle_of*(_name_), *trc_begin_handle*(_handle_), *trc_end_handle*(_handle_)
 	A *trc_handle* spares the look-up of a name that is made at run time. It is
 	valid on every thread until the process ends. *trc_end_handle*() ends by
-	name, as above. A begin with an unknown handle is counted, and its end closes
-	no other span.
+	name, as above. A handle keeps no metadata of its name. A begin with an
+	unknown handle is counted, and its end closes no other span;
+	*trc_end_handle*() gives *-EINVAL* for one.
 
 *TRC_FRAME*(), *trc_frame*()
-	End a frame and begin the next. Frame 1 begins with the recording.
+	End a frame and begin the next. Frame 1 begins with the recording. Frames
+	that end in a pause are counted, but leave no mark.
 
 *trc_flow_out*(_id_), *trc_flow_in*(_id_)
 	An arrow from the span that is open at the first call to the one open at the
@@ -118,7 +120,8 @@ ended is partial, and is kept through any death of the program.
 
 *trc_add_span*(_name_, _duration_ns_)
 	An activity that was timed elsewhere and ends now. It may reach back to
-	before the recording. A negative duration gives *-EINVAL*.
+	before the recording. A duration that is negative, or over 2^60 ns, gives
+	*-EINVAL*.
 
 # LEVELS
 
@@ -290,10 +293,12 @@ _include_, *TRC_INCLUDE*; _exclude_, *TRC_EXCLUDE*
 	Globs separated by commas, as in net.\*,db.\*. An event is recorded if its name
 	matches one of _include_, where that is set, and none of _exclude_. The
 	children of a skipped span stay. Frames and flows are not subject to these.
+	Each list may have 4,095 bytes.
 
 _max_depth_, *TRC_MAX_DEPTH*
-	Skip a span that has this many recorded spans around it. The default, 0, is
-	no limit.
+	Skip a span, instant or counter value that has this many recorded spans
+	around it. Activities, frames and flows are not subject to it. The default,
+	0, is no limit.
 
 _meters_, *TRC_METERS*
 	Readings to take for each span, separated by commas; see *METERS*.
@@ -354,7 +359,7 @@ any one name on the right.
 Those from cycles down use *perf_event_open*(2). A meter that the machine lacks
 is named in the trace as unavailable, and has no values. Counts that the kernel
 multiplexed are scaled, and their span has trc.meter.scaled = 1. Activities, and
-spans more than 256 deep, have no meters.
+spans more than 256 deep, have no meters. At most 31 can be chosen.
 
 # FILE NAMES
 

@@ -71,8 +71,8 @@ A thread reads the clock and appends the event to its own ring of up to 864 KiB,
 with no lock, allocation or system call. The exceptions are its first event, the
 first use of a name, and a ring that must grow or needs the writer.
 
-The rings and the names are in a shared mapping of _NAME_.live, so the kernel
-has each event once its call returns. A thread named "trc writer" compresses
+The rings, the names and the open activities are in a shared mapping of
+_NAME_.live, so the kernel has each event once its call returns. A thread named "trc writer" compresses
 events into chunks of _NAME_, twice a second and whenever a ring holds 320 KiB.
 More writers start if it falls behind, up to one a core and 16 in all. A clean
 stop removes the live file. Until then, commands read the two files as one.
@@ -186,6 +186,9 @@ limits of the file.
 :  left out; shortened
 |  a handler's events while it interrupts a record
 :  28 KiB: about 1,190 plain spans
+:  dropped; lost
+|  activities open at once
+:  2 GiB, at 128 bytes or more each
 :  dropped; lost
 |  a thread's name
 :  127 bytes
