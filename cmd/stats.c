@@ -1,4 +1,5 @@
 /* trc stats: where the time went. */
+#include "cmd/analysis/callers.h"
 #include "cmd/cli/message.h"
 #include "cmd/cli/reading.h"
 #include "cmd/cli/stats_print.h"
@@ -10,6 +11,8 @@
 
 enum {
     TREE,
+    CALLERS,
+    FRAMES,
     BY,
     SORT,
     TOP,
@@ -19,6 +22,8 @@ enum {
 
 static const struct trc_flag flags[] = {
     [TREE] = {"tree", 0, NULL, "a row for each call path"},
+    [CALLERS] = {"callers", 0, "NAME", "who calls this timer: the tree upside down"},
+    [FRAMES] = {"frames", 0, NULL, "time for each frame, and the slowest frames"},
     [BY] = {"by", 0, "WHAT", "split the rows by thread, process or arg:KEY"},
     [SORT] = {"sort", 0, "KEY",
               "self, total, count, mean, min, max, stddev, p50, p90, p99, partial or name"},
@@ -60,52 +65,118 @@ static bool parse_sort(const char *text, enum trc_figure *sort, struct trc_error
            trc_fail(error, "--sort: \"%s\" is not %s", text, flags[SORT].help);
 }
 
-static bool parse_flags(const char *const *given, struct trc_tally_options *options,
-                        enum trc_figure *sort, uint64_t *top, struct trc_error *error)
+struct choices {
+    struct trc_tally_options options;
+    enum trc_figure sort;
+    enum trc_frame_figure frame_sort;
+    uint64_t top;
+};
+
+static bool choose_frame_sort(struct choices *choices, struct trc_error *error)
 {
-    options->as_tree = given[TREE];
-    if (given[JSON] && given[CSV])
-        return trc_fail(error, "give --json or --csv, not both");
-    if (given[TOP] && !trc_parse_count(given[TOP], 1, UINT32_MAX, top, error))
+    static const enum trc_figure sorts[] = {[TRC_FRAME_SELF] = TRC_FIGURE_SELF,
+                                            [TRC_FRAME_TOTAL] = TRC_FIGURE_TOTAL,
+                                            [TRC_FRAME_CALLS] = TRC_FIGURE_COUNT,
+                                            [TRC_FRAME_FIGURES] = TRC_SORT_BY_NAME};
+    for (choices->frame_sort = 0; choices->frame_sort < TRC_COUNT_OF(sorts); choices->frame_sort++)
+        if (sorts[choices->frame_sort] == choices->sort)
+            return true;
+    return trc_fail(error, "--sort: with --frames, give self, total, count or name");
+}
+
+static bool parse_flags(const char *const *given, struct choices *choices, struct trc_error *error)
+{
+    static const int rivals[][2] = {
+        {JSON, CSV}, {TREE, CALLERS}, {TREE, FRAMES}, {CALLERS, FRAMES}, {BY, FRAMES}};
+    for (size_t i = 0; i < TRC_COUNT_OF(rivals); i++)
+        if (given[rivals[i][0]] && given[rivals[i][1]])
+            return trc_fail(error, "give --%s or --%s, not both", flags[rivals[i][0]].name,
+                            flags[rivals[i][1]].name);
+    if (given[TOP] && !trc_parse_count(given[TOP], 1, UINT32_MAX, &choices->top, error))
         return trc_fail_within(error, "--top: ");
-    return parse_grouping(given[BY], options, error) && parse_sort(given[SORT]   ? given[SORT]
-                                                                   : given[TREE] ? "total"
-                                                                                 : "self",
-                                                                   sort, error);
+    choices->options.as_tree = given[TREE] || given[CALLERS];
+    const char *usual_sort = choices->options.as_tree ? "total" : "self";
+    return parse_grouping(given[BY], &choices->options, error) &&
+           parse_sort(given[SORT] ? given[SORT] : usual_sort, &choices->sort, error) &&
+           (!given[FRAMES] || choose_frame_sort(choices, error));
+}
+
+static void report_meters(const struct trc_tally *tally, const struct trc_road *road)
+{
+    TRC_AUTO(trc_intern_free) struct trc_intern names = {0};
+    trc_list_unavailable_meters(&names, road);
+    TRC_EACH(name, &names.keys)
+        trc_print_message("the meter \"%s\" was unavailable on the machine that recorded",
+                          name->bytes);
+    TRC_EACH(costs, &tally->costs)
+        if (costs->meters.scaled) {
+            trc_print_message("some counts are estimates: the processor shared its counters "
+                              "between events, so they were scaled up");
+            return;
+        }
+}
+
+static bool show_timers(struct trc_road *road, const char *const *given,
+                        const struct choices *choices, struct trc_output *output,
+                        struct trc_error *error)
+{
+    TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
+    TRC_AUTO(trc_ranking_free)
+    struct trc_ranking ranking = {.road = road, .tally = &tally, .sort = choices->sort};
+    __typeof__(trc_stats_print_table) *print = given[JSON]  ? trc_stats_print_json
+                                               : given[CSV] ? trc_stats_print_csv
+                                                            : trc_stats_print_table;
+    if (!trc_tally_take(&tally, road, choices->options, error) ||
+        (given[CALLERS] && !trc_tally_invert(&tally, road, given[CALLERS], error)) ||
+        !(trc_ranking_make(&ranking, choices->top) || trc_out_of_memory(error)) ||
+        !print(&ranking, output, error) || !trc_output_finish(output, error))
+        return false;
+    if (choices->options.key && !tally.args.keys.count)
+        trc_print_message("no event has the key \"%s\"", choices->options.key);
+    report_meters(&tally, road);
+    return true;
+}
+
+static bool show_frames(struct trc_road *road, const char *const *given,
+                        const struct choices *choices, struct trc_output *output,
+                        struct trc_error *error)
+{
+    TRC_AUTO(trc_frames_free) struct trc_frames frames = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    if (!trc_frames_take(&frames, road, choices->frame_sort, error))
+        return false;
+    size_t top = TRC_MIN(choices->top, frames.timers.count);
+    if (given[JSON])
+        trc_append_frames_json(&text, &frames, top);
+    else if (given[CSV])
+        trc_append_frames_csv(&text, &frames, top);
+    else
+        trc_append_frames_table(&text, &frames, top, trc_screen_of(output->descriptor));
+    return trc_output_drain(output, &text, error) && trc_output_finish(output, error);
 }
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
     TRC_AUTO(trc_road_free) struct trc_road road = {0};
-    TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
-    TRC_AUTO(trc_ranking_free) struct trc_ranking ranking = {.road = &road, .tally = &tally};
     TRC_AUTO(trc_output_free) struct trc_output output = {0};
     const char *const *given = invocation->flags;
-    struct trc_tally_options options = {0};
-    uint64_t top = SIZE_MAX;
-    if (!parse_flags(given, &options, &ranking.sort, &top, error))
+    struct choices choices = {.top = SIZE_MAX};
+    if (!parse_flags(given, &choices, error))
         return TRC_EXIT_USAGE;
     if (!trc_reading_start(&road, invocation, error) ||
-        !trc_tally_take(&tally, &road, options, error) ||
         !trc_output_open(&output, NULL, false, error))
         return TRC_EXIT_FAILED;
     if (!given[TOP] && !given[JSON] && !given[CSV] && trc_screen_of(output.descriptor).width)
-        top = TOP_ON_A_TERMINAL;
-    __typeof__(trc_stats_print_table) *print = given[JSON]  ? trc_stats_print_json
-                                               : given[CSV] ? trc_stats_print_csv
-                                                            : trc_stats_print_table;
-    if (!(trc_ranking_make(&ranking, top) || trc_out_of_memory(error)) ||
-        !print(&ranking, &output, error) || !trc_output_finish(&output, error))
+        choices.top = TOP_ON_A_TERMINAL;
+    if (!(given[FRAMES] ? show_frames : show_timers)(&road, given, &choices, &output, error))
         return TRC_EXIT_FAILED;
-    if (options.key && !tally.args.keys.count)
-        trc_print_message("no event has the key \"%s\"", options.key);
     return trc_reading_finish(&road);
 }
 
 const struct trc_command trc_command_stats = {
     .name = "stats",
     .summary = "show where the time went",
-    .usage = "FILE... [--tree] [--by WHAT] [--sort KEY] [--top N] [--json|--csv]",
+    .usage = "FILE... [--tree|--callers NAME|--frames] [--by WHAT] [--json|--csv]",
     .example = "trc stats app.trc\n"
                "trc stats app.trc --tree --thread 'worker *'\n"
                "trc stats app.trc --by arg:path --sort p99 --top 10",

@@ -97,6 +97,11 @@ and its help leaves them out.
 	Keep the window [from, to), counted from the trace's start or, if negative,
 	back from its end.
 
+*--frame* _N_[.._M_]
+	Keep the time of frame _N_, or of frames _N_ to _M_, as the window. The first
+	frame is 1. It can't go with *--from* or *--to*. If several processes have
+	frames, choose one with *--process*.
+
 *--rename* _REGEX_=_NAME_
 	Replace the matched part of names, before anything is selected. The value
 	is split at its last *=*, so a _NAME_ that holds one needs the YAML file.

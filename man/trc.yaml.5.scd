@@ -74,6 +74,10 @@ the same as none.
 	The window is [from, to), counted from the trace's start or, if negative,
 	back from its end. If both have the same sign, *from* must be the earlier.
 
+*frame*: _N_ or _N_.._M_
+	The window is that frame, or those frames with both ends, counted from 1. A
+	frame that the trace lacks is an error, and so is *from* or *to* beside it.
+
 # RENAME
 
 Each rule has *match*, a POSIX extended regular expression (see *regex*(7)), and

@@ -26,6 +26,12 @@ bool trc_globs_match(const struct trc_globs *globs, struct trc_text text)
     return false;
 }
 
+bool trc_filter_keeps_name(const struct trc_filter *filter, struct trc_text name)
+{
+    return (!filter->include.patterns.count || trc_globs_match(&filter->include, name)) &&
+           !trc_globs_match(&filter->exclude, name);
+}
+
 bool trc_filter_add_condition(struct trc_filter *filter, const char *text, struct trc_error *error)
 {
     if (!trc_array_reserve(&filter->where, filter->where.count + 1))
@@ -146,7 +152,7 @@ bool trc_filter_selects(const struct trc_filter *filter)
     return filter->include.patterns.count || filter->exclude.patterns.count ||
            filter->under.patterns.count || filter->threads.patterns.count ||
            filter->processes.patterns.count || filter->where.count || filter->min_duration_ns ||
-           filter->max_depth || filter->from.given || filter->to.given;
+           filter->max_depth || filter->from.given || filter->to.given || filter->frames.first;
 }
 
 bool trc_filter_changes(const struct trc_filter *filter)

@@ -25,6 +25,12 @@ struct trc_moment {
     int64_t ns;      /* never negative */
 };
 
+/* Frames, counted from 1, as the time window. Both ends are part of it. */
+struct trc_frame_range {
+    uint64_t first; /* 0 if none is given */
+    uint64_t last;
+};
+
 /* A zeroed filter keeps everything. An empty list is the same as none. */
 struct trc_filter {
     struct trc_globs include, exclude, under, threads, processes, redact;
@@ -33,6 +39,7 @@ struct trc_filter {
     int64_t min_duration_ns;
     uint32_t max_depth; /* 1 keeps the outermost spans; 0 is no limit */
     struct trc_moment from, to;
+    struct trc_frame_range frames;
 };
 
 /* These copy their text. A failure leaves the filter as it was. */
@@ -45,6 +52,9 @@ bool trc_filter_add_rename(struct trc_filter *filter, const char *pattern, const
 
 /* Whether any pattern matches the whole of `text`. */
 bool trc_globs_match(const struct trc_globs *globs, struct trc_text text);
+
+/* Whether `include` and `exclude` let a name through. */
+bool trc_filter_keeps_name(const struct trc_filter *filter, struct trc_text name);
 
 /* If a rule matches `name`, puts the new name in `renamed`, emptied first, and returns true.
  * The first rule that matches replaces its first match. The caller checks `renamed->failed`. */

@@ -163,6 +163,7 @@ bool trc_ranking_make(struct trc_ranking *ranking, size_t top)
     TRC_AUTO(sorting_free) struct sorting sorting = {.ranking = ranking};
     if (!trc_array_resize(&sorting.nodes, ranking->tally->rows.count))
         return false;
+    ranking->overhead_ns = trc_tally_overhead_ns(ranking->tally);
     for (enum trc_kind kind = TRC_KIND_SPAN; kind <= TRC_KIND_COUNTER; kind++) {
         if (!collect(&sorting, kind, ranking->sort))
             return false;

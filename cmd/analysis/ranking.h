@@ -26,6 +26,7 @@ struct trc_ranking {
     struct trc_lines kinds[TRC_KIND_COUNTER + 1];
     unsigned __int128
         whole_ns; /* the self time of all spans, or in a tree the total of its roots */
+    unsigned __int128 overhead_ns; /* of all rows, shown or not */
 };
 
 /* Largest first; a tree has each row after its parent. Of each kind the first `top` rows are shown,

@@ -1,5 +1,7 @@
 #include "cmd/analysis/tally.h"
 
+#include "cmd/analysis/summaries.h"
+
 #include <math.h>
 
 /* A cache in front of `keys`, since looking a row up must take no more than a few cycles. */
@@ -21,13 +23,14 @@ static struct trc_recent_row *recent_place(const struct trc_tally *tally, struct
     return &tally->recent.items[(key.name + scattered) & (tally->recent.count - 1)];
 }
 
-static uint32_t add_row(struct trc_tally *tally, struct trc_row_key key)
+uint32_t trc_tally_add_row(struct trc_tally *tally, struct trc_row_key key)
 {
     uint32_t row = trc_intern_add(&tally->keys, TRC_KEY(key));
     if (row != tally->rows.count)
         return row;
     struct trc_row new_row = {0};
     if (!trc_array_reserve(&tally->rows, (size_t)row + 1) ||
+        !trc_array_resize(&tally->costs, (size_t)row + 1) ||
         (key.kind == TRC_KIND_COUNTER && !(new_row.gauge = calloc(1, sizeof *new_row.gauge))))
         return TRC_NONE;
     tally->rows.items[tally->rows.count++] = new_row;
@@ -41,7 +44,7 @@ static __attribute__((noinline)) uint32_t find_forgotten_row(struct trc_tally *t
     if (tally->rows.count * 4 > size && size < 1 << 20 &&
         !trc_array_resize(&tally->recent, 2 * size))
         return TRC_NONE;
-    uint32_t row = add_row(tally, key);
+    uint32_t row = trc_tally_add_row(tally, key);
     *recent_place(tally, key) = (struct trc_recent_row){key, row + 1};
     return row;
 }
@@ -97,14 +100,14 @@ static bool group_by_arg(struct trc_tally *tally, const struct trc_block *block,
     return true;
 }
 
-static uint32_t group_of_stream(const struct trc_trace *trace, enum trc_grouping grouping,
-                                uint32_t index)
+uint32_t trc_tally_group_of(const struct trc_tally *tally, const struct trc_trace *trace,
+                            uint32_t stream)
 {
-    const struct trc_stream *stream = &trace->streams.items[index];
+    enum trc_grouping grouping = tally->options.grouping;
+    const struct trc_stream *own = &trace->streams.items[stream];
     if (grouping == TRC_BY_THREAD)
-        return stream->identity;
-    return grouping == TRC_BY_PROCESS ? trace->recordings.items[stream->recording].process
-                                      : TRC_NONE;
+        return own->identity;
+    return grouping == TRC_BY_PROCESS ? trace->recordings.items[own->recording].process : TRC_NONE;
 }
 
 static inline __attribute__((always_inline)) bool add_span(struct trc_row *row,
@@ -119,20 +122,27 @@ static inline __attribute__((always_inline)) bool add_span(struct trc_row *row,
                            (uint64_t)span->self_ns, is_outermost, flags & TRC_SPAN_PARTIAL);
 }
 
-/* Inlined with the last two constant for the usual case, which then pays for neither. */
-static inline __attribute__((always_inline)) bool count_block(const struct counting *counting,
-                                                              struct trc_tally *tally,
-                                                              const struct trc_block *block,
-                                                              size_t job, bool as_tree, bool by_arg)
+/* Before add_span(). A reading covers a whole span, so it says nothing of a partial one. */
+static bool add_readings(struct trc_tally *tally, uint32_t row, const struct trc_block *block,
+                         const struct trc_span *span, uint64_t number)
 {
-    uint32_t group =
-        group_of_stream(&counting->road->trace, tally->options.grouping, block->stream);
+    return span->flags & (TRC_SPAN_ENDS_LATER | TRC_SPAN_PARTIAL) ||
+           trc_meter_sums_add(&tally->costs.items[row].meters, &tally->meters, block, span,
+                              number >= tally->rows.items[row].covered_until);
+}
+
+/* Inlined with the last three constant for the usual case, which then pays for none of them. */
+static inline __attribute__((always_inline)) bool
+count_block(const struct counting *counting, struct trc_tally *tally, const struct trc_block *block,
+            size_t job, bool as_tree, bool by_arg, bool is_metered)
+{
+    uint32_t group = trc_tally_group_of(tally, &counting->road->trace, block->stream);
     uint32_t *parents = tally->parents.items;
     uint64_t first = tally->spans_seen;
     const struct trc_span *spans = block->spans.items;
     for (size_t i = 0, count = block->spans.count; i < count; i++) {
         const struct trc_span *span = &spans[i];
-        if (!as_tree && !by_arg && !span->kind && !span->flags) {
+        if (!as_tree && !by_arg && !is_metered && !span->kind && !span->flags) {
             uint32_t index =
                 find_row(tally, (struct trc_row_key){span->name, TRC_KIND_SPAN, TRC_NONE, group});
             if (index == TRC_NONE ||
@@ -157,7 +167,8 @@ static inline __attribute__((always_inline)) bool count_block(const struct count
             parents[span->depth + 1] = index;
         struct trc_row *row = &tally->rows.items[index];
         if (is_span) {
-            if (!add_span(row, span, span->flags, first + i, first + span->after))
+            if ((is_metered && !add_readings(tally, index, block, span, first + i)) ||
+                !add_span(row, span, span->flags, first + i, first + span->after))
                 return false;
         } else if (span->kind == TRC_KIND_COUNTER) {
             trc_gauge_add(row->gauge, &block->values.items[span->first_value],
@@ -170,6 +181,51 @@ static inline __attribute__((always_inline)) bool count_block(const struct count
     return true;
 }
 
+/* An activity is inside nothing, and belongs to the thread that began it. */
+static bool count_activities(const struct counting *counting, struct trc_tally *tally,
+                             const struct trc_block *block)
+{
+    TRC_EACH(span, &block->spans) {
+        if (span->flags & TRC_SPAN_LEFT_OUT)
+            continue;
+        struct trc_row_key key = {span->name, TRC_KIND_SPAN, TRC_NONE,
+                                  trc_tally_group_of(tally, &counting->road->trace, span->owner)};
+        if (tally->options.grouping == TRC_BY_ARG &&
+            !group_by_arg(tally, block, span, counting->key, &key.group))
+            return false;
+        uint32_t row = find_row(tally, key);
+        uint64_t number = tally->spans_seen++;
+        if (row == TRC_NONE || !add_readings(tally, row, block, span, number) ||
+            !add_span(&tally->rows.items[row], span, span->flags, number, number + 1))
+            return false;
+    }
+    return true;
+}
+
+/* Settles the calls so far at the old cost. That is done only when the cost changes, from one
+ * recording to the next, so that counting a span need not know it. */
+static void change_span_cost(struct trc_tally *tally, uint32_t span_cost_ps)
+{
+    if (span_cost_ps == tally->span_cost_ps)
+        return;
+    for (uint32_t row = 0; row < tally->rows.count; row++) {
+        struct trc_row_costs *costs = &tally->costs.items[row];
+        uint64_t count = tally->rows.items[row].summary.count;
+        if (trc_tally_key(tally, row)->kind == TRC_KIND_SPAN)
+            costs->overhead_ps += (unsigned __int128)(count - costs->charged) * tally->span_cost_ps;
+        costs->charged = count;
+    }
+    tally->span_cost_ps = span_cost_ps;
+}
+
+/* A function of its own, so that the other cases take none of its registers. */
+static __attribute__((noinline)) bool count_plain_block(const struct counting *counting,
+                                                        struct trc_tally *tally,
+                                                        const struct trc_block *block, size_t job)
+{
+    return count_block(counting, tally, block, job, false, false, false);
+}
+
 static bool take(void *context, const struct trc_block *block, struct trc_job *job,
                  struct trc_error *error)
 {
@@ -180,9 +236,33 @@ static bool take(void *context, const struct trc_block *block, struct trc_job *j
         (!tally->recent.count && !trc_array_resize(&tally->recent, 256)))
         return trc_out_of_memory(error);
     tally->parents.items[0] = TRC_NONE;
-    return (as_tree || by_arg ? count_block(counting, tally, block, job->number, as_tree, by_arg)
-                              : count_block(counting, tally, block, job->number, false, false)) ||
-           trc_out_of_memory(error);
+    const struct trc_trace *trace = &counting->road->trace;
+    uint32_t recording = trace->streams.items[block->stream].recording;
+    change_span_cost(tally, trace->recordings.items[recording].header.span_cost_ps);
+    bool is_counted, is_metered = tally->meters.count;
+    if (block->holds_activities)
+        is_counted = count_activities(counting, tally, block);
+    else if (as_tree || by_arg || is_metered)
+        is_counted = count_block(counting, tally, block, job->number, as_tree, by_arg, is_metered);
+    else
+        is_counted = count_plain_block(counting, tally, block, job->number);
+    return is_counted || trc_out_of_memory(error);
+}
+
+bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct trc_tally *from,
+                         uint32_t from_row, bool are_outermost)
+{
+    struct trc_row *row = &into->rows.items[into_row];
+    struct trc_row_costs *costs = &into->costs.items[into_row];
+    struct trc_row added = from->rows.items[from_row];
+    if (!are_outermost)
+        added.summary.total_ns = 0;
+    if (added.gauge)
+        trc_gauge_merge(row->gauge, added.gauge);
+    costs->overhead_ps += from->costs.items[from_row].overhead_ps;
+    return trc_summary_merge(&row->summary, &added.summary) &&
+           trc_meter_sums_merge(&costs->meters, &into->meters, &from->costs.items[from_row].meters,
+                                are_outermost);
 }
 
 /* Meanwhile `covered_until` in `from` holds each row's index in `into`, for its children. */
@@ -196,12 +276,9 @@ static bool merge_tally(struct trc_tally *into, struct trc_tally *from)
         if (into->options.grouping == TRC_BY_ARG && key.group != TRC_NONE &&
             !intern_arg(into, trc_tally_arg(from, key.group), &key.group))
             return false;
-        uint32_t index = add_row(into, key);
-        if (index == TRC_NONE ||
-            !trc_summary_merge(&into->rows.items[index].summary, &row->summary))
+        uint32_t index = trc_tally_add_row(into, key);
+        if (index == TRC_NONE || !trc_tally_merge_row(into, index, from, i, true))
             return false;
-        if (row->gauge)
-            trc_gauge_merge(into->rows.items[index].gauge, row->gauge);
         row->covered_until = index;
         trc_summary_free(&row->summary);
     }
@@ -221,18 +298,41 @@ bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
     TRC_AUTO(counting_free) struct counting counting = {.road = road};
     const char *key = options.grouping == TRC_BY_ARG ? options.key : NULL;
     counting.key = key ? trc_intern_find(&road->trace.names, trc_text_of(key)) : TRC_NONE;
+    tally->options = options;
+    trc_meter_columns_find(&tally->meters, &road->trace.names);
     while (counting.tallies.count < road->workers)
-        if (!trc_array_push(&counting.tallies, (struct trc_tally){.options = options}))
+        if (!trc_array_push(&counting.tallies, *tally))
             return trc_out_of_memory(error);
-    struct trc_sink sink = {&counting, take, .wants_key = key, .waits_for_ends = true,
+    struct trc_sink sink = {&counting,
+                            take,
+                            .wants_key = key,
+                            .wants_meters = tally->meters.count,
+                            .takes_summaries = true,
+                            .waits_for_ends = true,
                             .needs_no_turns = true};
-    if (!trc_road_run(road, &sink, error))
+    if (!trc_summaries_check(road, options, error) || !trc_road_run(road, &sink, error))
         return false;
+    TRC_EACH(own, &counting.tallies)
+        change_span_cost(own, 0);
     *tally = counting.tallies.items[--counting.tallies.count];
     TRC_EACH(other, &counting.tallies)
         if (!merge_tally(tally, other))
             return trc_out_of_memory(error);
-    return true;
+    return trc_summaries_add(tally, road, error);
+}
+
+unsigned __int128 trc_tally_row_overhead_ns(const struct trc_tally *tally, uint32_t row)
+{
+    return (tally->costs.items[row].overhead_ps + 999) / 1000;
+}
+
+unsigned __int128 trc_tally_overhead_ns(const struct trc_tally *tally)
+{
+    unsigned __int128 overhead_ps = 0;
+    for (uint32_t row = 0; row < tally->rows.count; row++)
+        if (!tally->is_inverted || trc_tally_key(tally, row)->parent == TRC_NONE)
+            overhead_ps += tally->costs.items[row].overhead_ps;
+    return (overhead_ps + 999) / 1000;
 }
 
 void trc_tally_free(struct trc_tally *tally)
@@ -242,6 +342,9 @@ void trc_tally_free(struct trc_tally *tally)
         free(row->gauge);
     }
     trc_array_free(&tally->rows);
+    TRC_EACH(costs, &tally->costs)
+        trc_array_free(&costs->meters.values);
+    trc_array_free(&tally->costs);
     trc_intern_free(&tally->keys);
     trc_intern_free(&tally->args);
     trc_array_free(&tally->recent);

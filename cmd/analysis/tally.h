@@ -2,6 +2,7 @@
 #ifndef TRC_CMD_ANALYSIS_TALLY_H
 #define TRC_CMD_ANALYSIS_TALLY_H
 
+#include "cmd/analysis/meters.h"
 #include "cmd/analysis/road.h"
 #include "format/gauge.h"
 #include "format/summary.h"
@@ -33,22 +34,49 @@ struct trc_row {
     uint64_t covered_until;     /* spans before this one are inside another of this row */
 };
 
+/* Apart from the row, which stays small for the loop that counts. */
+struct trc_row_costs {
+    unsigned __int128 overhead_ps; /* the recorder's own time, estimated */
+    uint64_t charged;              /* the calls that are in `overhead_ps` so far */
+    struct trc_meter_sums meters;
+};
+
 struct trc_tally {
     struct trc_tally_options options;
     TRC_ARRAY(struct trc_row) rows; /* parents come before their children */
     struct trc_intern keys;         /* of the rows */
     struct trc_intern args;
+    TRC_ARRAY(struct trc_row_costs) costs; /* by row */
+    struct trc_meter_columns meters;
+    bool is_inverted; /* see trc_tally_invert() */
 
     /* These serve while counting. */
     TRC_ARRAY(struct trc_recent_row) recent;
     TRC_ARRAY(uint32_t) parents; /* by depth */
     struct trc_buffer scratch;
     uint64_t spans_seen;
+    uint32_t span_cost_ps; /* of the calls that are not yet charged */
 };
 
-/* Runs the road into a zeroed tally. */
+/* Runs the road into a zeroed tally, and adds the trace's summaries. */
 bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
                     struct trc_tally_options options, struct trc_error *error);
+
+/* Returns the row with this key, which may be new; TRC_NONE without memory. */
+uint32_t trc_tally_add_row(struct trc_tally *tally, struct trc_row_key key);
+
+/* Adds a row of another tally. Unless its calls are `outermost`, they leave totals as they are.
+ * False without memory. */
+bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct trc_tally *from,
+                         uint32_t from_row, bool are_outermost);
+
+/* The group of a stream's events, unless they go by an arg. */
+uint32_t trc_tally_group_of(const struct trc_tally *tally, const struct trc_trace *trace,
+                            uint32_t stream);
+
+/* The recorder's estimated time in one row and in all, rounded up. 0 if it is not known. */
+unsigned __int128 trc_tally_row_overhead_ns(const struct trc_tally *tally, uint32_t row);
+unsigned __int128 trc_tally_overhead_ns(const struct trc_tally *tally);
 
 static inline const struct trc_row_key *trc_tally_key(const struct trc_tally *tally, uint32_t row)
 {

@@ -1,5 +1,6 @@
 #include "cmd/cli/reading.h"
 
+#include "cmd/analysis/frame_marks.h"
 #include "cmd/cli/message.h"
 #include "cmd/cli/numbers.h"
 
@@ -16,7 +17,8 @@ bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invoc
     bool data_is_in_the_way = invocation->command->streams_text && isatty(STDOUT_FILENO);
     if (isatty(STDERR_FILENO) && !data_is_in_the_way)
         road->show_progress = trc_show_progress;
-    return trc_road_open(road, &invocation->request, error);
+    return trc_road_open(road, &invocation->request, error) &&
+           (!road->filter->frames.first || trc_road_set_frames(road, error));
 }
 
 static void report_findings(const struct trc_trace *trace, bool is_damage)
@@ -41,6 +43,7 @@ static void report_losses(const struct trc_road *road)
         {losses.missing_events, "events missing through damage"},
         {losses.unmatched_ends, "ends with no begin, which were ignored"},
         {losses.shortened, "names or values that were cut short or left out"},
+        {losses.misuses, "calls that misused the recorder, and were ignored"},
     };
     for (size_t i = 0; i < TRC_COUNT_OF(notes); i++)
         if (notes[i].count)

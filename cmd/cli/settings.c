@@ -33,6 +33,24 @@ static bool parse_moment(const char *text, void *field, struct trc_error *error)
     return moment->given;
 }
 
+static bool parse_frames(const char *text, void *field, struct trc_error *error)
+{
+    struct trc_frame_range *range = field;
+    const char *dots = strstr(text, "..");
+    char *first = dots ? strndup(text, (size_t)(dots - text)) : strdup(text);
+    if (!first)
+        return trc_out_of_memory(error);
+    bool parsed =
+        trc_parse_count(first, 1, INT64_MAX, &range->first, error) &&
+        trc_parse_count(dots ? dots + 2 : text, range->first, INT64_MAX, &range->last, error);
+    free(first);
+    return parsed ||
+           trc_fail(
+               error,
+               "\"%.200s\" is not a frame such as 7 or a range such as 7..9; the first frame is 1",
+               text);
+}
+
 static bool parse_rename(const char *text, void *filter, struct trc_error *error)
 {
     const char *equals = strrchr(text, '=');
@@ -109,6 +127,11 @@ const struct trc_setting trc_settings[] = {
      "to",
      FIELD(to),
      .parse = parse_moment},
+    {{"frame", 0, "N[..M]", "keep the time of this frame, or of these"},
+     "filter",
+     "frame",
+     FIELD(frames),
+     .parse = parse_frames},
     {{"rename", 0, "REGEX=NAME", "replace the matched part of names, before all else"},
      NULL,
      "rename",
@@ -127,6 +150,9 @@ const struct trc_setting trc_settings[] = {
 bool trc_settings_check(const struct trc_filter *filter, struct trc_error *error)
 {
     struct trc_moment from = filter->from, to = filter->to;
+    if (filter->frames.first && (from.given || to.given))
+        return trc_fail(error,
+                        "\"frame\" is a time window, so it can't go with \"from\" or \"to\"");
     /* With different signs, the order depends on the trace's length. */
     if (!from.given || !to.given || from.before_end != to.before_end)
         return true;

@@ -5,7 +5,7 @@
 #include "cmd/cli/command.h"
 
 enum {
-    TRC_SETTING_COUNT = 12,
+    TRC_SETTING_COUNT = 13,
     TRC_MAX_SETTING_PARTS = 2,
 };
 

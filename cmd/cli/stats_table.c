@@ -8,7 +8,10 @@
 #include <math.h>
 
 enum {
-    DEEPEST_INDENT = 24
+    DEEPEST_INDENT = 24,
+    LARGE_OVERHEAD_PERCENT = 10,
+    METER_WIDTH = 20, /* with its part of the room that the names take */
+    MOST_METERS_IN_A_TABLE = 12,
 };
 
 /* What follows the share, and what a narrow screen gives up first. */
@@ -24,9 +27,11 @@ static const struct {
 struct printer {
     const struct trc_ranking *ranking;
     struct trc_table_column columns[TRC_MAX_TABLE_COLUMNS];
+    struct trc_screen screen;
     struct trc_table table;
     struct trc_buffer cell;
     struct trc_buffer text;
+    bool has_marks; /* of a large overhead */
 };
 
 static void printer_free(struct printer *printer)
@@ -108,22 +113,44 @@ static void add_figure(struct printer *printer, struct trc_row *row, enum trc_fi
         trc_table_add_string(&printer->table, "");
 }
 
+static bool has_large_overhead(const struct trc_tally *tally, uint32_t row)
+{
+    return trc_tally_row_overhead_ns(tally, row) * 100 >
+           tally->rows.items[row].summary.sum_ns * LARGE_OVERHEAD_PERCENT;
+}
+
+static uint64_t calls_of_roots(const struct trc_tally *tally)
+{
+    uint64_t calls = 0;
+    for (uint32_t row = 0; row < tally->rows.count; row++)
+        if (trc_tally_key(tally, row)->parent == TRC_NONE)
+            calls += tally->rows.items[row].summary.count;
+    return calls;
+}
+
 static void fill_spans(struct printer *printer, const struct trc_lines *lines)
 {
     const struct trc_ranking *ranking = printer->ranking;
     bool as_tree = ranking->tally->options.as_tree, has_partial = false;
     enum trc_figure main = as_tree ? TRC_FIGURE_TOTAL : TRC_FIGURE_SELF;
     enum trc_figure other = as_tree ? TRC_FIGURE_SELF : TRC_FIGURE_TOTAL;
-    TRC_EACH(line, &lines->shown)
+    TRC_EACH(line, &lines->shown) {
         has_partial |= ranking->tally->rows.items[line->row].summary.partial != 0;
+        printer->has_marks |= has_large_overhead(ranking->tally, line->row);
+    }
+    uint64_t calls = ranking->tally->is_inverted ? calls_of_roots(ranking->tally) : 0;
     size_t figure_count = TRC_COUNT_OF(figure_columns) - !has_partial;
     add_column(printer, trc_figures[main].name, false, 0);
     add_column(printer, "share", false, 0);
     add_column(printer, "", true, 3);
+    if (calls)
+        add_column(printer, "of calls", false, 0);
     add_column(printer, trc_figures[other].name, false, 0);
     for (size_t i = 0; i < figure_count; i++)
         add_column(printer, trc_figures[figure_columns[i].figure].name, false,
                    figure_columns[i].figure == ranking->sort ? 0 : figure_columns[i].drop_order);
+    if (printer->has_marks)
+        add_column(printer, "", false, 0);
     TRC_EACH(line, &lines->shown) {
         struct trc_row *row = start_row(printer, line);
         double share = ranking->whole_ns
@@ -132,10 +159,102 @@ static void fill_spans(struct printer *printer, const struct trc_lines *lines)
         add_figure(printer, row, main);
         trc_table_add_percent(&printer->table, share);
         trc_table_add_bar(&printer->table, share);
+        if (calls)
+            trc_table_add_percent(&printer->table, (double)row->summary.count / (double)calls);
         add_figure(printer, row, other);
         for (size_t i = 0; i < figure_count; i++)
             add_figure(printer, row, figure_columns[i].figure);
+        if (printer->has_marks)
+            trc_table_add_string(&printer->table,
+                                 has_large_overhead(ranking->tally, line->row) ? "*" : "");
     }
+}
+
+/* A meter, or else a ratio of two. */
+struct meter_cell {
+    size_t column;
+    const struct trc_meter_ratio *ratio;
+};
+
+static void add_meter_cell(struct printer *printer, const struct trc_meter_sums *sums,
+                           struct meter_cell cell)
+{
+    const struct trc_meter_columns *columns = &printer->ranking->tally->meters;
+    double quotient = 0;
+    if (cell.ratio ? !trc_meter_ratio_of(sums, columns, cell.ratio, &quotient)
+                   : !trc_meter_sums_have(sums, cell.column)) {
+        trc_table_add_string(&printer->table, "-");
+    } else if (cell.ratio) {
+        trc_buffer_printf(&printer->cell, cell.ratio->is_share ? "%.2f%%" : "%.2f",
+                          cell.ratio->is_share ? 100 * quotient : quotient);
+        add_cell(printer, 0);
+    } else {
+        const struct trc_meter_column *column = &columns->items[cell.column];
+        unsigned __int128 sum = sums->values.items[cell.column];
+        uint64_t narrow = (uint64_t)TRC_MIN(sum, UINT64_MAX);
+        struct trc_phrase phrase = column->is_time    ? trc_duration_phrase((__int128)sum)
+                                   : column->is_level ? trc_size_phrase(narrow)
+                                                      : trc_count_phrase(narrow);
+        trc_table_add_string(&printer->table, phrase.text);
+    }
+}
+
+static void render(struct printer *printer)
+{
+    if (printer->text.count)
+        trc_buffer_append_string(&printer->text, "\n");
+    trc_table_render(&printer->table, printer->screen, &printer->text);
+}
+
+static const char *title_of(const struct trc_meter_columns *columns, struct meter_cell cell)
+{
+    return cell.ratio ? cell.ratio->name : columns->items[cell.column].name;
+}
+
+static void render_meter_table(struct printer *printer, const struct meter_cell *cells,
+                               size_t count)
+{
+    const struct trc_tally *tally = printer->ranking->tally;
+    start_table(printer, "span");
+    add_column(printer, "metered", false, 0);
+    for (size_t i = 0; i < count; i++)
+        add_column(printer, title_of(&tally->meters, cells[i]), false, 0);
+    TRC_EACH(line, &printer->ranking->kinds[TRC_KIND_SPAN].shown) {
+        const struct trc_meter_sums *sums = &tally->costs.items[line->row].meters;
+        start_row(printer, line);
+        trc_table_add_count(&printer->table, sums->metered);
+        for (size_t i = 0; i < count; i++)
+            add_meter_cell(printer, sums, cells[i]);
+    }
+    render(printer);
+}
+
+/* In tables of their own, a few to each, so that a narrow screen drops none of them. */
+static void render_meters(struct printer *printer)
+{
+    const struct trc_meter_columns *columns = &printer->ranking->tally->meters;
+    struct meter_cell cells[TRC_MOST_METER_COLUMNS + TRC_METER_RATIOS];
+    size_t count = 0;
+    for (size_t column = 0; column < columns->count; column++)
+        cells[count++] = (struct meter_cell){column, NULL};
+    for (size_t i = 0; i < TRC_METER_RATIOS; i++)
+        if (trc_meter_columns_give(columns, &trc_meter_ratios[i]))
+            cells[count++] = (struct meter_cell){0, &trc_meter_ratios[i]};
+    size_t fitting =
+        printer->screen.width ? printer->screen.width / METER_WIDTH : MOST_METERS_IN_A_TABLE;
+    fitting = TRC_MIN(TRC_MAX(fitting, 1), MOST_METERS_IN_A_TABLE);
+    for (size_t first = 0; first < count; first += fitting)
+        render_meter_table(printer, cells + first, TRC_MIN(fitting, count - first));
+}
+
+static void append_overhead(struct printer *printer)
+{
+    trc_buffer_printf(&printer->text, "recording took about %s, not subtracted",
+                      trc_duration_phrase((__int128)printer->ranking->overhead_ns).text);
+    if (printer->has_marks)
+        trc_buffer_printf(&printer->text, "; * over %d%% of the row's time",
+                          LARGE_OVERHEAD_PERCENT);
+    trc_buffer_append_string(&printer->text, "\n");
 }
 
 static void fill_instants(struct printer *printer, const struct trc_lines *lines)
@@ -184,23 +303,30 @@ static const struct {
     [TRC_KIND_COUNTER] = {"counter", fill_counters},
 };
 
+void trc_stats_finish_table(struct trc_buffer *text, size_t shown, size_t left_out)
+{
+    if (left_out)
+        trc_buffer_printf(text, "and %s more; --top %zu shows all\n",
+                          trc_count_phrase(left_out).text, shown + left_out);
+}
+
 bool trc_stats_print_table(const struct trc_ranking *ranking, struct trc_output *output,
                            struct trc_error *error)
 {
-    TRC_AUTO(printer_free) struct printer printer = {.ranking = ranking};
+    TRC_AUTO(printer_free)
+    struct printer printer = {.ranking = ranking, .screen = trc_screen_of(output->descriptor)};
     for (size_t kind = 0; kind < TRC_COUNT_OF(sections); kind++) {
         const struct trc_lines *lines = &ranking->kinds[kind];
         if (!lines->shown.count)
             continue;
-        if (printer.text.count)
-            trc_buffer_append_string(&printer.text, "\n");
         start_table(&printer, sections[kind].title);
         sections[kind].fill(&printer, lines);
-        trc_table_render(&printer.table, trc_screen_of(output->descriptor), &printer.text);
-        if (lines->left_out)
-            trc_buffer_printf(&printer.text, "and %s more; --top %zu shows all\n",
-                              trc_count_phrase(lines->left_out).text,
-                              lines->shown.count + lines->left_out);
+        render(&printer);
+        trc_stats_finish_table(&printer.text, lines->shown.count, lines->left_out);
+        if (kind == TRC_KIND_SPAN && ranking->overhead_ns)
+            append_overhead(&printer);
+        if (kind == TRC_KIND_SPAN)
+            render_meters(&printer);
     }
     if (!printer.text.count)
         trc_buffer_append_string(&printer.text, "no events\n");
