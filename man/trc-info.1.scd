@@ -19,7 +19,8 @@ recording did. Activities count as spans of the thread that began them.
 
 Where a process has them, its number of entities, the recorder's measured cost
 per span, and the meters that its machine lacked are shown too. A recording made
-in summary mode says so, and its counts are those of its timers.
+in summary mode says so, and its counts are those of its timers; a filter can
+select these only by name, thread and process.
 
 For each thread it also prints the spans and activities still open at its end,
 with their metadata and how long they have been open. For a program that hangs or has died,

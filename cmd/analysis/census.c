@@ -1,5 +1,8 @@
 #include "cmd/analysis/census.h"
 
+#include "cmd/analysis/summaries.h"
+#include "format/summary_table.h"
+
 struct visit {
     struct trc_census *census;
     const struct trc_road *road;
@@ -46,6 +49,34 @@ static void count_block(struct trc_event_counts *counts, const struct trc_block 
     __atomic_fetch_add(&counts->spans, by_kind[TRC_KIND_SPAN], __ATOMIC_RELAXED);
     __atomic_fetch_add(&counts->instants, by_kind[TRC_KIND_INSTANT], __ATOMIC_RELAXED);
     __atomic_fetch_add(&counts->counters, by_kind[TRC_KIND_COUNTER], __ATOMIC_RELAXED);
+}
+
+static void count_timer(struct trc_event_counts *counts, const struct trc_timer *timer)
+{
+    uint64_t *const by_kind[] = {[TRC_KIND_SPAN] = &counts->spans,
+                                 [TRC_KIND_INSTANT] = &counts->instants,
+                                 [TRC_KIND_COUNTER] = &counts->counters};
+    *by_kind[timer->kind] += trc_timer_count(timer);
+}
+
+static bool count_summaries(struct trc_census *census, struct trc_road *road,
+                            struct trc_error *error)
+{
+    TRC_AUTO(trc_summary_table_free) struct trc_summary_table table = {0};
+    if (!trc_summaries_check(road, (struct trc_tally_options){0}, error) ||
+        !trc_summary_table_read(&table, &road->trace, error))
+        return false;
+    const uint32_t *renames = road->selection.renames.items;
+    TRC_EACH(timer, &table.timers) {
+        struct trc_text name = trc_road_name(road, renames ? renames[timer->name] : timer->name);
+        if (trc_road_keeps_stream(road, timer->stream) &&
+            trc_filter_keeps_name(road->filter, name)) {
+            count_timer(&census->by_stream.items[timer->stream].counts, timer);
+            road->kept_anything = true;
+            road->kept_span |= timer->kind == TRC_KIND_SPAN;
+        }
+    }
+    return true;
 }
 
 static bool copy_span(struct trc_block *to, struct trc_arena *strings, const struct trc_block *from,
@@ -241,7 +272,7 @@ bool trc_census_take(struct trc_census *census, struct trc_road *road, struct tr
     struct visit visit = {census, road};
     struct trc_sink sink = {
         .context = &visit, .take = take_block, .wants_all_metadata = true, .takes_summaries = true};
-    if (!trc_road_run(road, &sink, error))
+    if (!count_summaries(census, road, error) || !trc_road_run(road, &sink, error))
         return false;
     join_threads(census, road);
     return join_processes(census, road) || trc_out_of_memory(error);

@@ -36,10 +36,8 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
 {
     (void)error;
     const struct visit *visit = context;
-    const struct trc_trace *trace = &visit->road->trace;
     const struct trc_entities *entities = &visit->road->entities;
-    uint32_t process =
-        trace->recordings.items[trace->streams.items[block->stream].recording].process;
+    uint32_t process = trc_trace_process_of(&visit->road->trace, block->stream);
     for (uint32_t i = 0; i < block->spans.count; i++) {
         const struct trc_span *span = &block->spans.items[i];
         if (span->kind != TRC_KIND_SPAN || span->flags & TRC_SPAN_LEFT_OUT)

@@ -123,3 +123,21 @@ def test_it_tells_of_entities_the_span_cost_and_missing_meters(trc, write):
     assert process["unavailable_meters"] == ["cycles", "r01c7"]
     assert ("  entities  2\n  span cost 21.5 ns\n"
             "  note      unavailable meters: cycles,r01c7\n") in trc("info", path).out
+
+
+def test_a_summary_has_the_counts_of_its_timers(trc, scenario):
+    scenario("script", *"begin:a begin:b end begin:b end frame end".split(),
+             env={"TRC_MODE": "summary"})
+    info = trc.info("app.trc")
+    assert (info["processes"][0]["summary"], info["spans"], info["instants"]) == (True, 3, 1)
+    assert trc.info("app.trc", "--include", "b")["spans"] == 2
+    assert "  note      a summary" in trc("info", "app.trc").out
+    assert "a summary has no" in trc("info", "app.trc", "--to", "1s", status=1).err
+
+
+def test_an_activity_that_a_program_leaves_open_is_shown_in_any_window(trc, scenario):
+    scenario("overlapping_activities")
+    [begin_ns] = [line["begin_ns"] for line in trc.dump("app.trc", "--include", "endless")]
+    for words in ([], ["--from", f"{begin_ns + 1}ns"]):
+        [thread] = trc.info("app.trc", *words)["processes"][0]["threads"]
+        assert [entry["name"] for entry in thread["open_activities"]] == ["endless"]
