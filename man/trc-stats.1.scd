@@ -63,7 +63,7 @@ A narrow terminal gets fewer columns. A pipe, a file, JSON and CSV get every row
 # FRAMES
 
 Frame _N_ runs from the end of frame _N_-1, or from the recording's start, to the
-_N_th *TRC_FRAME*(). *--frames* prints three tables:
+_N_-th *TRC_FRAME*(). *--frames* prints three tables:
 
 . How many frames there are, and how long they take.
 . Each timer's self time, total time and calls, in the mean frame and at worst,
