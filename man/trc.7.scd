@@ -56,8 +56,9 @@ total times of adjacent windows add up to the whole. A span that is cut counts
 as a call in each. Self time is computed next, and only then are spans selected,
 so leaving a span out changes no other's duration or self time.
 
-A selection by name, metadata, depth or duration leaves no frame mark out. It
-keeps the mark of a flow exactly when it keeps the span around it.
+A selection by name, metadata, depth or duration leaves no frame mark out; one
+by thread or process leaves out those of the other threads. The mark of a flow is
+kept exactly when the span around it is.
 
 *trc stats* on the output of *trc filter* equals *trc stats* with that filter.
 The file keeps how much time between two events was _hidden_, that is, spent in
@@ -72,10 +73,11 @@ with no lock, allocation or system call. The exceptions are its first event, the
 first use of a name, and a ring that must grow or needs the writer.
 
 The rings, the names and the open activities are in a shared mapping of
-_NAME_.live, so the kernel has each event once its call returns. A thread named "trc writer" compresses
-events into chunks of _NAME_, twice a second and whenever a ring holds 320 KiB.
-More writers start if it falls behind, up to one a core and 16 in all. A clean
-stop removes the live file. Until then, commands read the two files as one.
+_NAME_.live, so the kernel has each event once its call returns. A thread named
+"trc writer" compresses events into chunks of _NAME_, twice a second and whenever a
+ring holds 320 KiB. More writers start if it falls behind, up to one a core and 16
+in all. A clean stop removes the live file. Until then, commands read the two
+files as one.
 
 A trace has the program's name, pid, host and rank, but not its arguments or
 environment.

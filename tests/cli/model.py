@@ -151,13 +151,17 @@ def renamed(name, rules):
 
 def selected(items, keys):
     """Of the items in the window, the set that the selection keeps."""
-    passing = {item for item in items
-               if all(SELECTORS[key](item, keys[key]) for key in keys if key in SELECTORS)}
+    def passes(item, selectors):
+        return all(SELECTORS[key](item, keys[key]) for key in keys if key in selectors)
+
+    passing = {item for item in items if passes(item, SELECTORS)}
 
     def is_kept(item):
         if item.kind == "instant" and item.name in (FLOW_OUT, FLOW_IN) and item.ancestors:
             return item.ancestors[-1] in passing
-        return item in passing or (item.kind, item.name) == ("instant", FRAME)
+        if (item.kind, item.name) == ("instant", FRAME):
+            return passes(item, ["threads", "processes"])
+        return item in passing
 
     return set(filter(is_kept, items))
 
