@@ -59,7 +59,7 @@ def example(tmp_path_factory):
 def counts_in(table):
     """The count of each row, by name. The bars have no title, and may be empty."""
     titles, *rows = [re.split(r" {2,}", re.sub("[\u2588-\u258f]", "", line))
-                     for line in table.splitlines() if not line.startswith("$")]
+                     for line in table.splitlines() if not line.startswith(("$", "recording took"))]
     return {row[0]: int(row[titles.index("count")]) for row in rows}
 
 
