@@ -85,7 +85,8 @@ Each rule has *match*, a POSIX extended regular expression (see *regex*(7)), and
 use *^* and *$* to replace the whole name. Rules from flags come after the
 file's. In *to*, \\1 to \\9 are the groups, \\0 is the match and \\\\ is a
 backslash. Expressions match bytes, not UTF-8 characters. There is no \\d: write
-*[0-9]*.
+*[0-9]*. An expression can't refer back to its own groups, and can have at most
+1,000 parts once its repeats are written out.
 
 ```
 rename:

@@ -4,7 +4,8 @@
 #include "format/intern.h"
 
 enum {
-    GROUP_COUNT = 10 /* \0 to \9 */
+    GROUP_COUNT = 10, /* \0 to \9 */
+    LONGEST_PATTERN = 1000,
 };
 
 bool trc_globs_add(struct trc_globs *globs, const char *pattern, struct trc_error *error)
@@ -73,6 +74,57 @@ static bool check_dialect(const char *pattern, struct trc_error *error)
     return true;
 }
 
+/* Returns what follows a bracket expression, given what follows its [. */
+static const char *skip_brackets(const char *at)
+{
+    at += *at == '^';
+    for (at += *at == ']'; *at && *at != ']'; at++) {
+        const char *end = at[0] == '[' && at[1] && strchr(":.=", at[1])
+                              ? strstr(at + 2, (char[]){at[1], ']', 0})
+                              : NULL;
+        at = end ? end + 1 : at;
+    }
+    return at + (*at != 0);
+}
+
+/* How many copies a repeat makes of what it repeats, given what follows its {. */
+static size_t take_bounds(const char **at)
+{
+    char *end;
+    size_t least = strtoul(*at, &end, 10);
+    size_t most = *end == ',' ? strtoul(end + 1, &end, 10) : least;
+    *at = end + (*end == '}');
+    return TRC_MIN(TRC_MAX(TRC_MAX(least, most), 1), LONGEST_PATTERN + 1);
+}
+
+/* glibc writes every repeat out, and then overflows the stack or takes gigabytes on a long result,
+ * as it can on a reference back to a group. */
+static bool check_cost(const char *pattern, struct trc_error *error)
+{
+    size_t starts[LONGEST_PATTERN + 1], depth = 0, size = 0, atom_start = 0;
+    const char *at = pattern;
+    while (*at && size <= LONGEST_PATTERN) {
+        char byte = *at++;
+        if (byte == '\\' && *at >= '1' && *at <= '9')
+            return trc_fail(error, "in \"%.200s\": only the new name can refer to a group",
+                            pattern);
+        if (byte == '{' || byte == '+')
+            size += (size - atom_start) * (byte == '+' ? 1 : take_bounds(&at) - 1);
+        else if (byte == '(')
+            starts[depth++] = size;
+        else if (byte == ')' && depth)
+            atom_start = starts[--depth];
+        else if (byte != '*' && byte != '?')
+            atom_start = size;
+        size++;
+        at = byte == '[' ? skip_brackets(at) : at + (byte == '\\' && *at);
+    }
+    return size <= LONGEST_PATTERN ||
+           trc_fail(error,
+                    "\"%.200s\" is too long: with its repeats written out, it has over %d parts",
+                    pattern, LONGEST_PATTERN);
+}
+
 static bool compile(regex_t *match, const char *pattern, struct trc_error *error)
 {
     int fault = regcomp(match, pattern, REG_EXTENDED);
@@ -98,7 +150,8 @@ bool trc_filter_add_rename(struct trc_filter *filter, const char *pattern, const
     if (!trc_array_reserve(&filter->renames, filter->renames.count + 1))
         return trc_out_of_memory(error);
     struct trc_rename *rule = &filter->renames.items[filter->renames.count];
-    if (!check_dialect(pattern, error) || !compile(&rule->match, pattern, error))
+    if (!check_dialect(pattern, error) || !check_cost(pattern, error) ||
+        !compile(&rule->match, pattern, error))
         return false;
     rule->pattern = strdup(pattern);
     rule->to = strdup(to);
