@@ -23,8 +23,8 @@ static bool add_mark(struct search *search, const struct trc_block *block,
         return trc_fail(error, "several processes have frames; choose one with --process");
     search->process = recording->process;
     struct trc_frame_mark start = {0, recording->header.start_ns + recording->offset_ns};
-    return (trc_array_push(&search->marks->all, mark) &&
-            (mark.number != 1 || trc_array_push(&search->marks->all, start))) ||
+    return ((mark.number != 1 || trc_array_push(&search->marks->all, start)) &&
+            trc_array_push(&search->marks->all, mark)) ||
            trc_out_of_memory(error);
 }
 
@@ -91,10 +91,19 @@ static int compare_marks(const void *left, const void *right)
                                   : TRC_COMPARE(a->time_ns, b->time_ns);
 }
 
+static bool is_sorted(const struct trc_frame_marks *marks)
+{
+    for (size_t i = 1; i < marks->all.count; i++)
+        if (compare_marks(&marks->all.items[i - 1], &marks->all.items[i]) > 0)
+            return false;
+    return true;
+}
+
 /* Slices that overlap repeat marks, and threads that race can take numbers out of time order. */
 static void put_in_order(struct trc_frame_marks *marks)
 {
-    trc_array_sort(&marks->all, compare_marks);
+    if (!is_sorted(marks))
+        trc_array_sort(&marks->all, compare_marks);
     struct trc_frame_mark *items = marks->all.items;
     size_t kept = 1;
     for (size_t i = 1; i < marks->all.count; i++) {

@@ -79,10 +79,12 @@ static __attribute__((noinline)) void pass_time(struct trc_frame_splitter *split
                                                 int64_t hidden_ns)
 {
     int64_t length_ns = to_ns - from_ns, self_ns = TRC_MAX(length_ns - hidden_ns, 0), given_ns = 0;
-    size_t last = interval_at(splitter->marks, to_ns);
+    size_t last = splitter->interval + (end_of(splitter, splitter->interval) <= to_ns);
+    if (end_of(splitter, last) <= to_ns)
+        last = interval_at(splitter->marks, to_ns);
     while (splitter->interval < last) {
         int64_t mark_ns = end_of(splitter, splitter->interval);
-        int64_t due_ns = (int64_t)((__int128)self_ns * (mark_ns - from_ns) / length_ns);
+        int64_t due_ns = (int64_t)((__int128)self_ns * (mark_ns - from_ns) / TRC_MAX(length_ns, 1));
         touch(splitter, innermost)->figures[TRC_FRAME_SELF] += (uint64_t)(due_ns - given_ns);
         given_ns = due_ns;
         flush(splitter, mark_ns);

@@ -183,7 +183,8 @@ RULES = [{"match": "a", "to": ""}, [{"match": "a", "to": 1}], [{"match": "a"}],
 def documents_for(key):
     if key in SCHEMA["properties"]:
         return [{key: value} for value in SHAPES + RULES]
-    extra = {"min_duration": TIMES, "from": TIMES, "max_depth": [1, -1, 1.5, 2**32 - 1, 2**32]}
+    extra = {"min_duration": TIMES, "from": TIMES, "max_depth": [1, -1, 1.5, 2**32 - 1, 2**32],
+             "frame": [1, -1, 1.5, "2..3", "0..3", "2..", "..3", "2...3"]}
     # As a condition, a number is a key that nobody means, so the schema is stricter there.
     shapes = [value for value in SHAPES if (key, value) != ("where", 0)]
     return [{"filter": {key: value}} for value in shapes + extra.get(key, [])]
@@ -195,5 +196,7 @@ def test_the_schema_and_the_parser_accept_the_same_values(trc, trace, config, ke
     jsonschema.Draft7Validator.check_schema(SCHEMA)
     validator = jsonschema.Draft7Validator(SCHEMA)
     for document in documents_for(key):
-        result = trc("stats", trace, config(yaml.safe_dump(document)), status=(0, 2))
-        assert (result.returncode == 0) == validator.is_valid(document), (document, result.err)
+        # A frame that parses is then looked for, and this trace has none.
+        statuses = (0, 1, 2) if key == "frame" else (0, 2)
+        result = trc("stats", trace, config(yaml.safe_dump(document)), status=statuses)
+        assert (result.returncode != 2) == validator.is_valid(document), (document, result.err)

@@ -132,6 +132,14 @@ def test_time_that_a_filter_hid_stays_out_of_self_time(trc, write):
     assert (update["self_worst_ns"], update["total_worst_ns"]) == (20, 40)
 
 
+def test_hidden_time_across_marks_is_spread_evenly(trc, write):
+    events = [begin(0, "wait"), end(400)._replace(hidden=200)]
+    marks = [frame_mark(100, 1), frame_mark(200, 2), frame_mark(400, 3)]
+    path = write(Recording([Thread(events), Thread(marks, 101)]))
+    assert [trc.spans(path, "--frames", "--frame", frames)["wait"]["self_worst_ns"]
+            for frames in ("1", "2", "1..3")] == pytest.approx([50, 50, 100], abs=1)
+
+
 def test_marks_are_found_even_if_renamed_and_redacted(trc, write):
     stats = trc.stats(write(GAME), "--frames", "--rename", "^trc=x", "--redact", "*")
     assert stats["frames"]["count"] == 4
