@@ -3,8 +3,10 @@
 #include "format/io.h"
 #include "libtrace/activity.h"
 #include "libtrace/lane.h"
+#include "libtrace/ledger.h"
 #include "libtrace/thread.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
@@ -14,6 +16,7 @@ enum {
     /* Everything is written this often. The first time comes soon, to calibrate the clock. */
     PERIOD_NS = 500 * 1000 * 1000,
     FIRST_PERIOD_NS = 10 * 1000 * 1000,
+    SUMMARY_PERIOD_NS = 2000 * 1000 * 1000,
     MOST_HELPERS = 15,
     /* One writer keeps up with about two threads that do nothing but record. */
     ROUNDS_BEHIND_PER_HELPER = 8,
@@ -27,7 +30,11 @@ static struct background {
     uint64_t stop_ticks;    /* atomic; not 0 once the recording is to stop */
     uint32_t flushes_asked; /* atomic */
     uint32_t flushes_done;  /* atomic */
+    bool flush_wants_file;  /* atomic */
+    int64_t summary_due_ns;
 } background;
+
+static _Thread_local __attribute__((tls_model("initial-exec"))) bool is_catching_up;
 
 static bool is_stopping(void)
 {
@@ -99,6 +106,34 @@ static void confirm_flushes(uint32_t asked)
         trc_wake_all(&background.flushes_done);
 }
 
+static void fail_unless(bool has_memory)
+{
+    if (!has_memory)
+        trc_trace_file_fail(&(struct trc_error){.number = ENOMEM});
+}
+
+static void rewrite_summary_if_due(bool is_flush)
+{
+    bool is_wanted = is_flush && __atomic_load_n(&background.flush_wants_file, __ATOMIC_RELAXED);
+    if (!is_wanted && trc_monotonic_ns() < background.summary_due_ns)
+        return;
+    /* Half a period early, since this is looked at only once in each. */
+    background.summary_due_ns = trc_monotonic_ns() + SUMMARY_PERIOD_NS - PERIOD_NS / 2;
+    trc_trace_file_rewrite(&background.file, trc_lane_time_of(trc_ticks()));
+}
+
+static unsigned serve_all_lanes(struct trc_drain **drain, bool is_flush)
+{
+    if (!trc_ledger_is_kept())
+        return serve_lanes(drain, TRC_SERVE_ALL);
+    int64_t horizon_ns = trc_lane_time_of(trc_ticks());
+    unsigned callers = serve_lanes(drain, TRC_SERVE_ALL);
+    fail_unless(trc_session_error() || trc_ledger_settle(horizon_ns));
+    if (trc_ledger_is_summary())
+        rewrite_summary_if_due(is_flush);
+    return callers;
+}
+
 static void serve_until_stopped(struct trc_drain **drain)
 {
     int64_t due_ns = trc_monotonic_ns() + FIRST_PERIOD_NS;
@@ -114,8 +149,10 @@ static void serve_until_stopped(struct trc_drain **drain)
             if (only_writers_are_left())
                 ask_to_stop();
         }
-        bool takes_all = is_due || asked != background.flushes_done;
-        unsigned callers = serve_lanes(drain, takes_all ? TRC_SERVE_ALL : TRC_SERVE_CALLERS);
+        bool is_flush = asked != background.flushes_done;
+        unsigned callers = is_due || is_flush || trc_ledger_wants_all_lanes()
+                               ? serve_all_lanes(drain, is_flush)
+                               : serve_lanes(drain, TRC_SERVE_CALLERS);
         confirm_flushes(asked);
         rounds_behind = callers > 1 ? rounds_behind + 1 : 0;
         if (rounds_behind && rounds_behind % ROUNDS_BEHIND_PER_HELPER == 0)
@@ -143,14 +180,16 @@ static void *lead(void *unused)
         TRC_LOCK_TO_END_OF_BLOCK;
         header = trc_session.live.header->header;
     }
+    trc_ledger_start(&header);
     trc_trace_file_start(&background.file, &header);
     serve_until_stopped(&drain);
     while (background.helper_count)
         pthread_join(background.helpers[--background.helper_count], NULL);
     serve_lanes(&drain, TRC_SERVE_LAST_TIME);
     serve_open_activities(&drain);
-    trc_trace_file_finish(&background.file, trc_lane_time_of(__atomic_load_n(&background.stop_ticks,
-                                                                             __ATOMIC_RELAXED)));
+    int64_t end_ns = trc_lane_time_of(__atomic_load_n(&background.stop_ticks, __ATOMIC_RELAXED));
+    fail_unless(!trc_ledger_is_kept() || trc_session_error() || trc_ledger_stop(end_ns));
+    trc_trace_file_finish(&background.file, end_ns);
     trc_writer_free(&background.file.writer);
     for (uint32_t i = 0; i < __atomic_load_n(&trc_session.lane_count, __ATOMIC_ACQUIRE); i++)
         trc_stack_free(&trc_session.lanes[i].stack);
@@ -165,11 +204,20 @@ int trc_background_start(void)
 
 void trc_background_flush(void)
 {
+    __atomic_store_n(&background.flush_wants_file, !is_catching_up, __ATOMIC_RELAXED);
     uint32_t ticket = __atomic_add_fetch(&background.flushes_asked, 1, __ATOMIC_RELEASE), done;
     trc_session_call_writer();
     while ((done = __atomic_load_n(&background.flushes_done, __ATOMIC_ACQUIRE)) != ticket &&
            !is_stopping())
         trc_wait_while(&background.flushes_done, done, PERIOD_NS);
+}
+
+int trc_background_catch_up(void)
+{
+    is_catching_up = true;
+    int failure = trc_flush();
+    is_catching_up = false;
+    return failure;
 }
 
 void trc_background_stop(void)

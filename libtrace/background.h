@@ -9,6 +9,9 @@ int trc_background_start(void);
 /* Returns once all that was recorded before the call is written, or the recording has failed. */
 void trc_background_flush(void);
 
+/* trc_flush() for a query, which needs the ledger up to date but no new copy of a summary. */
+int trc_background_catch_up(void);
+
 /* Finishes the file, and returns when no writer runs. */
 void trc_background_stop(void);
 

@@ -4,7 +4,7 @@
 #include "format/finish.h"
 #include "format/load.h"
 #include "libtrace/destination.h"
-#include "libtrace/lock.h"
+#include "libtrace/replacement.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,24 +14,6 @@
 enum {
     ENTRY_SIZE = 128 /* at most, for a chunk in the index and its thread in the tables */
 };
-
-static void discard_copy(struct trc_held_file *copy)
-{
-    if (copy->is_open)
-        unlink(copy->path);
-    trc_held_close(copy, true);
-}
-
-static bool open_copy(struct trc_held_file *copy, const char *path, const char *suffix,
-                      struct trc_error *error)
-{
-    if (trc_path_with_suffix(copy->path, path, suffix)) {
-        unlink(copy->path);
-        if (trc_held_open(copy, O_RDWR | O_APPEND | O_CREAT | O_EXCL))
-            return true;
-    }
-    return trc_fail_errno(error, errno, "cannot create a file");
-}
 
 static uint64_t size_after(const struct trc_trace *trace, int64_t time_ns)
 {
@@ -74,12 +56,9 @@ bool trc_flight_trim(struct trc_held_file *file, struct trc_writer *writer, uint
                      struct trc_error *error)
 {
     TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
-    TRC_AUTO(discard_copy) struct trc_held_file copy = {0};
-    if (!read_own_file(&trace, file, writer, error) ||
-        !open_copy(&copy, file->path, TRC_TEMPORARY_SUFFIX, error))
+    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {0};
+    if (!read_own_file(&trace, file, writer, error) || !trc_replacement_open(&copy, file, error))
         return false;
-    fchmod(copy.descriptor, file->status.st_mode & 0777);
-    trc_held_lock(&copy);
     writer->descriptor = copy.descriptor;
     struct trc_recording *recording = trc_array_last(&trace.recordings);
     if (!trace.recordings.count || recording->header.recording != writer->header.recording)
@@ -88,22 +67,13 @@ bool trc_flight_trim(struct trc_held_file *file, struct trc_writer *writer, uint
                             writer, copy.path, error) ||
         !trc_writer_flush(writer, error))
         return false;
-    if (rename(copy.path, file->path) != 0)
-        return trc_fail_errno(error, errno, "cannot rename a file");
-    /* Under the lock, so that a forked child finds the descriptor to close. */
-    TRC_LOCK_TO_END_OF_BLOCK;
-    trc_held_close(file, true);
-    file->descriptor = copy.descriptor;
-    file->status = copy.status;
-    file->is_open = true;
-    copy.is_open = false;
-    return true;
+    return trc_replacement_install(&copy, file, error);
 }
 
 bool trc_flight_snapshot(const char *source, const char *path, struct trc_error *error)
 {
     TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
-    TRC_AUTO(discard_copy) struct trc_held_file copy = {0};
+    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {0};
     struct stat status;
     char suffix[32];
     snprintf(suffix, sizeof suffix, ".%d" TRC_TEMPORARY_SUFFIX, gettid());
@@ -116,7 +86,7 @@ bool trc_flight_snapshot(const char *source, const char *path, struct trc_error 
     TRC_EACH(recording, &trace.recordings)
         if (!recording->has_end)
             recording->end.ending = TRC_ENDING_RUNNING;
-    if (!open_copy(&copy, path, suffix, error) ||
+    if (!trc_replacement_create(&copy, path, suffix, error) ||
         !trc_copy_trace(&trace, false, copy.descriptor, path, error))
         return false;
     if (rename(copy.path, path) != 0)

@@ -2,6 +2,7 @@
 
 #include "format/hash.h"
 #include "libtrace/activity.h"
+#include "libtrace/ledger.h"
 #include "libtrace/registry.h"
 
 #include <errno.h>
@@ -100,17 +101,35 @@ static bool write_chunk(struct visit *visit, struct trc_drain *drain, struct trc
     return true;
 }
 
+static bool write_backlog(struct visit *visit, struct trc_drain *drain, struct trc_trace_file *file)
+{
+    while (!trc_backlog_is_empty(&visit->backlog))
+        if (!write_chunk(visit, drain, file))
+            return false;
+    const struct trc_thread *thread = changed_thread(visit);
+    return !thread || trc_trace_file_add(file, thread, NULL);
+}
+
+static bool sum_backlog(const struct visit *visit, const struct trc_drain *drain)
+{
+    struct trc_backlog backlog = visit->backlog;
+    if (!trc_ledger_sum(&visit->lane->account, &visit->thread, drain, &backlog))
+        return trc_trace_file_fail(&(struct trc_error){.number = ENOMEM});
+    if (backlog.is_damaged)
+        return trc_trace_file_fail(&(struct trc_error){.number = EBADMSG});
+    if (trc_ledger_is_summary())
+        __atomic_store_n(&visit->slot->tail, backlog.position, __ATOMIC_RELEASE);
+    return true;
+}
+
 static void drain_lane(struct trc_lane *lane, enum trc_lane_service service,
                        struct trc_drain *drain, struct trc_trace_file *file)
 {
     struct visit visit = {.lane = lane, .slot = lane->unit.slot};
     if (!look_at_lane(&visit, service, drain))
         return;
-    while (!trc_backlog_is_empty(&visit.backlog))
-        if (!write_chunk(&visit, drain, file))
-            return;
-    const struct trc_thread *thread = changed_thread(&visit);
-    if ((!thread || trc_trace_file_add(file, thread, NULL)) && visit.thread.ended) {
+    if ((!trc_ledger_is_kept() || sum_backlog(&visit, drain)) &&
+        (trc_ledger_is_summary() || write_backlog(&visit, drain, file)) && visit.thread.ended) {
         TRC_LOCK_TO_END_OF_BLOCK;
         trc_session_free_lane(lane);
     }

@@ -1,5 +1,6 @@
 recorder_sources = files(
   'activity.c',
+  'aggregator.c',
   'background.c',
   'cells.c',
   'clock.c',
@@ -10,8 +11,10 @@ recorder_sources = files(
   'entity.c',
   'flight.c',
   'held_file.c',
+  'history.c',
   'identity.c',
   'lane.c',
+  'ledger.c',
   'live_file.c',
   'lock.c',
   'meter_table.c',
@@ -19,14 +22,18 @@ recorder_sources = files(
   'named.c',
   'overhead.c',
   'policy.c',
+  'query.c',
+  'query_frames.c',
   'record.c',
   'registry.c',
+  'replacement.c',
   'ring.c',
   'session.c',
   'settings.c',
   'site.c',
   'slow_path.c',
   'thread.c',
+  'timer_set.c',
   'trace_file.c',
   'traceme.c',
 )
@@ -46,7 +53,8 @@ trc_libraries = both_libraries('trc', recorder_sources, trc_proto[1],
   version: meson.project_version(),
   install: true)
 
-install_headers('include/trc.h', 'include/trc_disabled.h', 'include/trc_macros.h')
+install_headers('include/trc.h', 'include/trc_disabled.h', 'include/trc_macros.h',
+  'include/trc_query.h')
 
 import('pkgconfig').generate(trc_libraries,
   description: 'Records timers with metadata into .trc files')

@@ -22,6 +22,7 @@ struct trc_lane {
 
     pthread_mutex_t mutex; /* held by the writer that drains it, and guards the rest */
     struct trc_stack stack;
+    struct trc_account *account;  /* its thread's in the ledger, or NULL */
     uint64_t written_thread_hash; /* of its entry in the thread table, or 0 */
 };
 

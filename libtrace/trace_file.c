@@ -1,8 +1,11 @@
 #include "libtrace/trace_file.h"
 
 #include "format/drain.h"
+#include "format/io.h"
 #include "libtrace/flight.h"
+#include "libtrace/ledger.h"
 #include "libtrace/registry.h"
+#include "libtrace/replacement.h"
 #include "libtrace/session.h"
 
 #include <errno.h>
@@ -39,6 +42,9 @@ bool trc_trace_file_start(struct trc_trace_file *file, const struct trc_header *
 {
     struct trc_error error;
     file->start_offset = trc_session.live.header->recording_offset;
+    file->writer.header = *header;
+    if (header->is_summary)
+        return true;
     return leave(file,
                  enter(file, &error) && trc_writer_start(&file->writer, header, &error) &&
                      trc_writer_flush(&file->writer, &error),
@@ -89,10 +95,55 @@ bool trc_trace_file_add(struct trc_trace_file *file, const struct trc_thread *th
     return leave(file, enter(file, &error) && add(file, thread, builder, &error), &error);
 }
 
+static bool write_summary(struct trc_writer *writer, const struct trc_end *end,
+                          struct trc_error *error)
+{
+    struct trc_header header = writer->header;
+    return trc_writer_start(writer, &header, error) &&
+           trc_ledger_write(writer, end->end_ns, error) &&
+           trc_writer_finish(writer, end, false, error);
+}
+
+static bool copy_earlier_recordings(const struct trc_trace_file *file, int to,
+                                    struct trc_error *error)
+{
+    char bytes[16 << 10];
+    for (uint64_t offset = 0; offset < file->start_offset; offset += sizeof bytes) {
+        size_t size = TRC_MIN(file->start_offset - offset, sizeof bytes);
+        if (!trc_read_at(file->writer.descriptor, bytes, size, offset) ||
+            !trc_write_all(to, bytes, size))
+            return trc_fail_errno(error, errno, "cannot copy the trace");
+    }
+    return true;
+}
+
+static bool replace_summary(struct trc_trace_file *file, const struct trc_end *end,
+                            struct trc_error *error)
+{
+    if (!S_ISREG(trc_session.trace.status.st_mode))
+        return end->ending == TRC_ENDING_RUNNING || write_summary(&file->writer, end, error);
+    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {0};
+    if (!trc_replacement_open(&copy, &trc_session.trace, error) ||
+        !copy_earlier_recordings(file, copy.descriptor, error))
+        return false;
+    file->writer.descriptor = copy.descriptor;
+    return write_summary(&file->writer, end, error) &&
+           trc_replacement_install(&copy, &trc_session.trace, error);
+}
+
+bool trc_trace_file_rewrite(struct trc_trace_file *file, int64_t time_ns)
+{
+    struct trc_error error;
+    struct trc_end end = {.end_ns = time_ns, .ending = TRC_ENDING_RUNNING};
+    return leave(file, enter(file, &error) && replace_summary(file, &end, &error), &error);
+}
+
 bool trc_trace_file_finish(struct trc_trace_file *file, int64_t end_ns)
 {
     struct trc_error error;
     struct trc_end end = {.end_ns = end_ns, .ending = TRC_ENDING_STOPPED};
+    if (file->writer.header.is_summary)
+        return leave(file, enter(file, &error) && replace_summary(file, &end, &error), &error);
     return leave(file,
                  enter(file, &error) && add(file, NULL, NULL, &error) &&
                      trc_writer_finish(&file->writer, &end, false, &error),

@@ -22,6 +22,9 @@ bool trc_trace_file_start(struct trc_trace_file *file, const struct trc_header *
 bool trc_trace_file_add(struct trc_trace_file *file, const struct trc_thread *thread,
                         const struct trc_builder *builder);
 
+/* In summary mode: replaces a regular file with the figures as they are at `time_ns`. */
+bool trc_trace_file_rewrite(struct trc_trace_file *file, int64_t time_ns);
+
 bool trc_trace_file_finish(struct trc_trace_file *file, int64_t end_ns);
 
 /* Stops the recording for `error`, and returns false. */

@@ -139,6 +139,26 @@ label is a hash, and only its text decides whether it equals another.
 *trc-filter*(1) keeps entities and links. With any redaction it keeps only the
 entities that kept values name, and their links.
 
+## Summaries
+
+A recording whose _Header_ has _is_summary_ has no chunks. Each _Summary_ holds
+the figures of one thread, label and kind; several with the same three add up.
+An activity counts as a span of the thread that began it. The recorder numbers
+these parts from 2^31, and since it only ever writes the file whole, need not
+give them a copy ahead of the index. Thread 2^31-1, "other threads", stands for
+those that it no longer tells apart.
+
+An instant has only its _count_. For spans, _sums_ has the exact total, self
+time, sum of durations and sum of their squares, and the buckets are a
+histogram. A duration _d_ is in bucket 64 \* _s_ + (_d_ >> _s_), where _s_ is the
+least shift that brings _d_ below 128. Each of _bucket_steps_ is added to the
+bucket before it, and may be 0. A counter has its least, greatest and last
+value, and the exact sum of its finite values in _digits_.
+
+A reader refuses a summary whose buckets do not add up to its _count_ or lie
+outside _min_ns_ and _max_ns_, whose sums contradict those, or whose thread or
+label is unknown; and a trace whose summaries count more than 2^60 events.
+
 # RESERVED NAMES
 
 Names and keys that start with "trc." are the recorder's.

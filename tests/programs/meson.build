@@ -4,6 +4,7 @@ test_programs = [
     'main.c', 'scenario.c', 'basics.c', 'deaths.c', 'forks.c', 'signals.c', 'threads.c', 'volume.c',
     'activities.c', 'identities.c', 'script.c',
     dependencies: [trc_dependency, threads, cc.find_library('rt', required: false)]),
+  executable('queries', 'queries.c', 'scenario.c', dependencies: [trc_dependency, threads]),
   executable('plugin_host', 'plugin_host.c',
     dependencies: [threads, cc.find_library('dl', required: false)]),
   shared_module('stepping_clock', 'stepping_clock.c', name_prefix: ''),

@@ -1,0 +1,287 @@
+/* Programs for the tests of summary mode and <trc_query.h>, run as `queries NAME WORD...`. Those
+ * that query write what they were told to queried.json. */
+#include "scenario.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <trc_query.h>
+
+enum {
+    CAPACITY = 128
+};
+
+static void start_with_queries(unsigned frame_history)
+{
+    struct trc_options options = {.queries = 1, .frame_history = frame_history};
+    REQUIRE(trc_start("app.trc", &options) == 0);
+}
+
+static void recurse(int depth) /* NOLINT(misc-no-recursion) */
+{
+    TRC_SCOPE("recurse", TRC_ARG("depth", depth), TRC_ARG("text", "some words"));
+    TRC_ANNOTATE(TRC_ARG("more", "words"));
+    if (depth)
+        recurse(depth - 1);
+}
+
+static void work(int rounds)
+{
+    TRC_SCOPE("work");
+    for (int i = 0; i < rounds; i++) {
+        TRC_SCOPE("round");
+        recurse(i % 4);
+        record_spans("leaf", 3);
+        TRC_INSTANT("tick");
+        TRC_COUNTER("level", i - 5);
+        TRC_COUNTER("ratio", i / 4.0);
+    }
+}
+
+static void *work_and_leave_open(void *index)
+{
+    char name[32];
+    snprintf(name, sizeof name, "worker%d", *(int *)index);
+    trc_thread_set_name(name);
+    work(20000);
+    TRC_BEGIN("abandoned");
+    return NULL;
+}
+
+static void mixture(void)
+{
+    trc_thread_set_name("main");
+    trc_activity activity = TRC_ACTIVITY_BEGIN("request");
+    start_threads(3, work_and_leave_open);
+    work(20000);
+    join_threads();
+    REQUIRE(trc_activity_end(activity) == 0);
+    REQUIRE(trc_add_span("given", 12345) == 0);
+    trc_begin("named");
+    trc_begin("left inside");
+    trc_end_named("named");
+}
+
+static void write_timers(FILE *out, uint32_t thread)
+{
+    struct trc_timer_figures timers[CAPACITY], alone;
+    int count = trc_query_list(thread, timers, CAPACITY);
+    REQUIRE(count > 0 && count <= CAPACITY);
+    for (struct trc_timer_figures *timer = timers; timer < timers + count; timer++) {
+        REQUIRE(trc_query(timer->name, thread, &alone) == 0);
+        REQUIRE(memcmp(&alone, timer, sizeof alone) == 0);
+        fprintf(out,
+                "%c{\"name\":\"%s\",\"count\":%" PRIu64 ",\"partial\":%" PRIu64
+                ",\"total_ns\":%" PRIu64 ",\"self_ns\":%" PRIu64 ",\"min_ns\":%" PRIu64
+                ",\"max_ns\":%" PRIu64 ",\"mean_ns\":%" PRIu64 ",\"stddev_ns\":%" PRIu64
+                ",\"p50_ns\":%" PRIu64 ",\"p90_ns\":%" PRIu64 ",\"p99_ns\":%" PRIu64 "}",
+                timer == timers ? '[' : ',', timer->name, timer->count, timer->partial,
+                timer->total_ns, timer->self_ns, timer->min_ns, timer->max_ns, timer->mean_ns,
+                timer->stddev_ns, timer->p50_ns, timer->p90_ns, timer->p99_ns);
+    }
+    fputs("]\n", out);
+}
+
+static void figures(char **words)
+{
+    start_with_queries(0);
+    mixture();
+    if (words[0]) {
+        TRC_BEGIN("open at the stop");
+        REQUIRE(TRC_ACTIVITY_BEGIN("never ended") != 0);
+        stop();
+    }
+    FILE *out = fopen("queried.json", "w"), *table = fopen("table.txt", "w");
+    REQUIRE(out && table);
+    write_timers(out, TRC_ALL_THREADS);
+    write_timers(out, trc_thread_self().index);
+    REQUIRE(trc_query_print(table, TRC_ALL_THREADS) == 0);
+    REQUIRE(fclose(out) == 0 && fclose(table) == 0);
+}
+
+static int64_t count_of(const char *name, uint32_t thread)
+{
+    struct trc_timer_figures timer;
+    int failure = trc_query(name, thread, &timer);
+    return failure ? failure : (int64_t)timer.count;
+}
+
+static void refusals(UNUSED char **words)
+{
+    report("before", count_of("a", TRC_ALL_THREADS));
+    start();
+    record_spans("a", 1);
+    report("unasked", count_of("a", TRC_ALL_THREADS));
+    stop();
+    start_with_queries(0);
+    report("earlier", count_of("a", TRC_ALL_THREADS));
+    record_spans("a", 1);
+    report("unknown_name", count_of("b", TRC_ALL_THREADS));
+    report("unknown_thread", count_of("a", 77));
+    report("no_name", count_of(NULL, TRC_ALL_THREADS));
+}
+
+static void reset(UNUSED char **words)
+{
+    start_with_queries(0);
+    TRC_BEGIN("around");
+    record_spans("a", 5);
+    report("before", count_of("a", TRC_ALL_THREADS));
+    REQUIRE(trc_query_reset() == 0);
+    report("listed", trc_query_list(TRC_ALL_THREADS, NULL, 0));
+    record_spans("a", 2);
+    TRC_END();
+    report("after", count_of("a", TRC_ALL_THREADS));
+    report("around", count_of("around", TRC_ALL_THREADS));
+}
+
+static void write_history(FILE *out)
+{
+    struct trc_frame_timer timers[CAPACITY];
+    struct trc_frame_figures frames[CAPACITY];
+    int count = trc_query_frame_tree(timers, CAPACITY);
+    REQUIRE(count > 0 && count <= CAPACITY);
+    for (struct trc_frame_timer *timer = timers; timer < timers + count; timer++) {
+        fprintf(out,
+                "%c{\"name\":\"%s\",\"parent\":\"%s\",\"depth\":%u,\"last\":%" PRIu64
+                ",\"means\":[%f,%f,%f],\"frames\":[",
+                timer == timers ? '[' : ',', timer->name, timer->parent ? timer->parent : "",
+                timer->depth, timer->last.frame, timer->mean_total_ns, timer->mean_self_ns,
+                timer->mean_calls);
+        for (int i = 0, known = trc_query_frames(timer->name, frames, CAPACITY); i < known; i++)
+            fprintf(out, "%s[%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 "]",
+                    i ? "," : "", frames[i].frame, frames[i].frame_ns, frames[i].total_ns,
+                    frames[i].self_ns, frames[i].calls);
+        fputs("]}", out);
+    }
+    fputs("]\n", out);
+}
+
+static void *mark_frame(UNUSED void *index)
+{
+    TRC_SCOPE("present");
+    TRC_FRAME();
+    return NULL;
+}
+
+/* Each is ended by another thread, in the middle of this one's spans. */
+static void play_frames(int count)
+{
+    for (int i = 0; i < count; i++) {
+        trc_activity activity = TRC_ACTIVITY_BEGIN("load");
+        recurse(0);
+        work(3 + i);
+        TRC_SCOPE("swap");
+        start_threads(1, mark_frame);
+        join_threads();
+        REQUIRE(trc_activity_end(activity) == 0);
+    }
+}
+
+static void frames(UNUSED char **words)
+{
+    FILE *out = fopen("queried.json", "w");
+    REQUIRE(out);
+    start_with_queries(4);
+    TRC_BEGIN("game");
+    play_frames(7);
+    write_history(out);
+    REQUIRE(trc_query_frames_pause(1) == 0);
+    play_frames(2);
+    REQUIRE(trc_query_frames_pause(0) == 0);
+    play_frames(1);
+    write_history(out);
+    REQUIRE(trc_query_frames_reset() == 0);
+    play_frames(1);
+    write_history(out);
+    TRC_END();
+    REQUIRE(fclose(out) == 0);
+}
+
+static void plain(UNUSED char **words)
+{
+    start();
+    mixture();
+}
+
+static void killed(char **words)
+{
+    start();
+    TRC_BEGIN("open");
+    record_spans("kept", 1000);
+    if (words[0]) {
+        struct stat first, now;
+        REQUIRE(stat("app.trc", &first) == 0);
+        do
+            sleep_ms(20);
+        while (stat("app.trc", &now) == 0 && now.st_size == first.st_size);
+    } else {
+        REQUIRE(trc_flush() == 0);
+    }
+    raise(SIGKILL);
+}
+
+static void flushed(UNUSED char **words)
+{
+    start();
+    TRC_SCOPE("open");
+    REQUIRE(trc_snapshot("early.trc") == 0);
+    record_spans("later", 3);
+}
+
+static void twice(UNUSED char **words)
+{
+    record_spans("first", 2);
+    stop();
+    REQUIRE(trc_start(NULL, NULL) == 0);
+    record_spans("second", 3);
+}
+
+static void *be_short(UNUSED void *index)
+{
+    record_spans("short", 2);
+    REQUIRE(trc_add_span("given", 5) == 0);
+    return NULL;
+}
+
+static void short_threads(char **words)
+{
+    start();
+    for (int64_t i = number(words[0]); i > 0; i -= 4) {
+        start_threads(4, be_short);
+        join_threads();
+    }
+    stop();
+    report_peak_memory();
+}
+
+static void many_timers(char **words)
+{
+    char name[32];
+    start();
+    for (int i = 0; i < 64; i++) {
+        snprintf(name, sizeof name, "timer%d", i);
+        trc_handle handle = trc_handle_of(name);
+        for (int64_t left = number(words[0]); left > 0; left--) {
+            trc_begin_handle(handle);
+            trc_end();
+        }
+    }
+}
+
+int main(int count, char **words)
+{
+    static const struct scenario table[] = {
+        {"figures", figures},         {"refusals", refusals}, {"reset", reset},
+        {"frames", frames},           {"plain", plain},       {"killed", killed},
+        {"flushed", flushed},         {"twice", twice},       {"short_threads", short_threads},
+        {"many_timers", many_timers}, {NULL, NULL},
+    };
+    const struct scenario *scenario = table;
+    while (scenario->name && (count < 2 || strcmp(scenario->name, words[1]) != 0))
+        scenario++;
+    REQUIRE(scenario->name);
+    scenario->run(words + 2);
+    return 0;
+}
