@@ -2,6 +2,7 @@
 unit_tests = [
   'escape',
   'numbers',
+  'summary_table',
   'table',
   'glob',
   'units',
