@@ -161,7 +161,7 @@ bool trc_lane_serve(struct trc_lane *lane, enum trc_lane_service service, struct
                      __atomic_load_n(&slot->state, __ATOMIC_RELAXED) == TRC_SLOT_ENDED;
     if (is_wanted && !*drain && !(*drain = calloc(1, sizeof **drain)))
         trc_trace_file_fail(&(struct trc_error){.number = ENOMEM});
-    if (is_wanted && !trc_session_error())
+    if (is_wanted && *drain && !trc_session_error())
         drain_lane(lane, service, *drain, file);
     pthread_mutex_unlock(&lane->mutex);
     if (is_wanted && __atomic_exchange_n(&slot->needs_writer, 0, __ATOMIC_ACQ_REL) == 2)
