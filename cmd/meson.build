@@ -15,6 +15,7 @@ command_sources = files(
   'analysis/road.c',
   'analysis/selection.c',
   'analysis/slice.c',
+  'analysis/slice_tables.c',
   'analysis/summaries.c',
   'analysis/tally.c',
   'analysis/where.c',

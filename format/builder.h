@@ -70,9 +70,9 @@ static inline bool trc_builder_is_full(const struct trc_builder *builder)
 uint32_t trc_builder_shape(struct trc_builder *builder, enum trc_kind kind, uint32_t label,
                            const struct trc_value *values, size_t count);
 
-/* Adds an event of any shape. An end or an annotation needs an open span, and a begin needs fewer
- * than TRC_MAX_OPEN_SPANS. A time before the last event's becomes equal to it. */
-void trc_builder_add(struct trc_builder *builder, uint32_t shape, int64_t time_ns,
+/* Adds an event of any shape, by its number. An end or an annotation needs an open span, and a
+ * begin needs fewer than TRC_MAX_OPEN_SPANS. A time before the last event's becomes equal to it. */
+void trc_builder_add(struct trc_builder *builder, uint32_t number, int64_t time_ns,
                      const struct trc_value *values);
 
 /* Ends the innermost open span, of which there must be one. */
@@ -84,7 +84,7 @@ void trc_builder_hide(struct trc_builder *builder, int64_t hidden_ns);
 /* Makes the frame, and completes `chunk`. */
 bool trc_builder_finish(struct trc_builder *builder, uint64_t recording, struct trc_error *error);
 
-void trc_builder_destroy(struct trc_builder **builder);
+void trc_builder_destroy(struct trc_builder **address);
 
 /* The rest is inline because it runs for every event. */
 

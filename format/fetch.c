@@ -21,16 +21,17 @@ static bool reopen(struct trc_fetcher *fetcher, const struct trc_file *file, uin
     if (fetcher->open_file_plus_one == index + 1)
         return true;
     close_file(fetcher);
-    TRC_AUTO(trc_close) int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0)
-        return trc_fail_errno(error, errno, "%s: cannot open", file->path);
-    if (status.st_ino != file->inode)
-        return trc_fail(error, "%s: it was replaced while it was being read", file->path);
-    fetcher->descriptor = descriptor;
+    fetcher->descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
     fetcher->open_file_plus_one = index + 1;
-    descriptor = -1;
-    return true;
+    struct stat status;
+    if (fetcher->descriptor < 0 || fstat(fetcher->descriptor, &status) != 0)
+        trc_error_set(error, errno, "%s: cannot open", file->path);
+    else if (status.st_ino != file->inode)
+        trc_error_set(error, 0, "%s: it was replaced while it was being read", file->path);
+    else
+        return true;
+    close_file(fetcher);
+    return false;
 }
 
 static bool read_frame(struct trc_fetcher *fetcher, const struct trc_trace *trace,

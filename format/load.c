@@ -108,7 +108,7 @@ static bool read_recordings(struct trc_loader *loader, uint64_t start, bool dist
     *result = (struct trc_scan_result){.good_end = file->size};
     uint64_t end = file->size;
     while (end > start && !distrust_index) {
-        struct trc_footer footer;
+        struct trc_footer footer = {0};
         enum trc_read_status status = read_indexed(loader, end, &footer, error);
         if (status == TRC_READ_REFUSED)
             return false;

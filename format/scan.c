@@ -50,7 +50,8 @@ static bool delimit_frame(struct scan *scan, uint64_t offset, struct trc_cursor 
     for (size_t wanted = sizeof frame_magic;; wanted = frame->left + 1) {
         if (!view(scan, offset, wanted, frame, error))
             return false;
-        if (frame->left < sizeof frame_magic || memcmp(frame->at, frame_magic, sizeof frame_magic))
+        if (frame->left < sizeof frame_magic ||
+            memcmp(frame->at, frame_magic, sizeof frame_magic) != 0)
             break;
         size_t size = ZSTD_findFrameCompressedSize(frame->at, frame->left);
         if (!ZSTD_isError(size) && size <= TRC_MAX_STORED_FRAME_SIZE) {

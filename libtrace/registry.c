@@ -5,13 +5,15 @@
 #include "libtrace/lock.h"
 
 enum {
-    OWN_ROOM = 1024, /* in bytes, and so in labels too */
+    OWN_ROOM = 1024,                   /* in bytes, and so in labels too */
+    MOST_ENTITIES_AND_LINKS = 1000000, /* which keeps them within what a reader takes */
 };
 
 static struct {
     uint8_t *log;
     uint32_t size;
     uint32_t label_count;
+    uint32_t attachment_count;
     size_t text_size;
     struct trc_live_file *live;
     uint32_t label_entries[TRC_MAX_LABELS];
@@ -71,11 +73,18 @@ static uint32_t find(const uint32_t *bucket, const struct query *query)
     return 0;
 }
 
+static bool is_attachment(const struct query *query)
+{
+    return query->kind == TRC_ENTRY_ENTITY || query->kind == TRC_ENTRY_LINK;
+}
+
 static bool has_room(const struct query *query, size_t spare)
 {
     if (query->kind == TRC_ENTRY_LABEL &&
         (registry.label_count + spare >= TRC_MAX_LABELS ||
          registry.text_size + query->body.size + spare > TRC_MAX_LABEL_TEXT))
+        return false;
+    if (is_attachment(query) && registry.attachment_count == MOST_ENTITIES_AND_LINKS)
         return false;
     return registry.size + trc_log_entry_size(query->body.size) + spare <= TRC_MAX_LOG_SIZE;
 }
@@ -95,6 +104,7 @@ static __attribute__((noinline)) uint32_t add(uint32_t *bucket, const struct que
     trc_copy_bytes(entry_of(id) + 1, query->body.bytes, query->body.size);
     if (is_label)
         registry.label_entries[entry_of(id)->label] = id;
+    registry.attachment_count += is_attachment(query);
     registry.text_size += is_label ? query->body.size : 0;
     uint32_t size = registry.size + (uint32_t)trc_log_entry_size(query->body.size);
     __atomic_store_n(&registry.size, size, __ATOMIC_RELEASE);

@@ -1,0 +1,194 @@
+#include "cmd/analysis/slice_tables.h"
+
+#include "format/hash.h"
+
+int64_t trc_slice_time(const struct trc_slice_tables *tables, int64_t time_ns)
+{
+    int64_t offset_ns = tables->recording->offset_ns;
+    return TRC_MIN(TRC_MAX(time_ns + offset_ns, trc_road_start_ns(tables->road)),
+                   trc_road_end_ns(tables->road)) -
+           offset_ns;
+}
+
+/* The same slice of the same events has the same id, so that it counts once if given twice. */
+static uint64_t slice_id(const struct trc_slice_tables *tables)
+{
+    const struct trc_road *road = tables->road;
+    const struct trc_recording *recording = tables->recording;
+    uint64_t offset = (uint64_t)recording->offset_ns;
+    uint64_t parts[] = {recording->header.recording, (uint64_t)recording->end.end_ns,
+                        trc_filter_fingerprint(road->filter),
+                        road->from_ns != INT64_MIN ? (uint64_t)road->from_ns - offset : 1ULL << 63,
+                        road->to_ns != INT64_MAX ? (uint64_t)road->to_ns - offset : 1ULL << 63};
+    return trc_hash(parts, sizeof parts) | 1;
+}
+
+static bool add_threads(struct trc_slice_tables *tables, struct trc_error *error)
+{
+    const struct trc_recording *recording = tables->recording;
+    for (uint32_t i = recording->first_stream;
+         i < recording->first_stream + recording->stream_count; i++) {
+        struct trc_thread thread = tables->road->trace.streams.items[i].thread;
+        thread.ended = thread.ended && thread.end_ns <= tables->end.end_ns;
+        thread.start_ns = trc_slice_time(tables, thread.start_ns);
+        thread.end_ns = thread.ended ? trc_slice_time(tables, thread.end_ns) : 0;
+        if (trc_road_keeps_stream(tables->road, i) &&
+            !trc_writer_add_thread(&tables->writer, &thread, error))
+            return false;
+    }
+    return true;
+}
+
+static bool start_recording(struct trc_slice_tables *tables, uint32_t index,
+                            struct trc_error *error)
+{
+    const struct trc_trace *trace = &tables->road->trace;
+    const struct trc_recording *recording = tables->recording = &trace->recordings.items[index];
+    struct trc_header header = recording->header;
+    header.recording = slice_id(tables);
+    header.start_ns = trc_slice_time(tables, header.start_ns);
+    /* The recording that placed this one's boot on the timeline may be left out. */
+    header.wall_ns = (int64_t)((uint64_t)trace->wall_ns + (uint64_t)recording->offset_ns);
+    tables->end = recording->end;
+    tables->end.end_ns = trc_slice_time(tables, recording->end.end_ns);
+    tables->end.damaged = index == tables->last_recording && trc_trace_is_damaged(trace);
+    if (tables->end.end_ns < recording->end.end_ns)
+        tables->end.ending = TRC_ENDING_STOPPED;
+    return trc_writer_start(&tables->writer, &header, error) && add_threads(tables, error);
+}
+
+bool trc_slice_label(struct trc_slice_tables *tables, uint32_t name, uint32_t *label,
+                     struct trc_error *error)
+{
+    struct trc_slice_label *mapping = &tables->labels.items[name];
+    bool is_new = mapping->recording_plus_one != tables->next_recording;
+    if (is_new)
+        *mapping = (struct trc_slice_label){tables->next_recording, tables->writer.label_count};
+    *label = mapping->label;
+    return !is_new ||
+           trc_writer_add_label(&tables->writer, trc_road_name(tables->road, name), error);
+}
+
+/* With any redaction, an entity is written only if a kept value names it: its name may be the
+ * secret. */
+static bool keeps_entity(const struct trc_slice_tables *tables, uint32_t index)
+{
+    return tables->road->entities.items.items[index].process == tables->recording->process &&
+           (!tables->road->filter->redact.patterns.count || tables->is_named.items[index]);
+}
+
+static bool add_entities(struct trc_slice_tables *tables, struct trc_error *error)
+{
+    const struct trc_entities *entities = &tables->road->entities;
+    Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
+    Trc__Entity message = TRC__ENTITY__INIT;
+    attachment.body_case = TRC__ATTACHMENT__BODY_ENTITY;
+    attachment.entity = &message;
+    for (; attachment.part < entities->items.count; attachment.part++) {
+        const struct trc_entity *entity = &entities->items.items[attachment.part];
+        message.guid = entity->guid;
+        if (keeps_entity(tables, attachment.part) &&
+            (!trc_slice_label(tables, entity->name, &message.name, error) ||
+             !trc_slice_label(tables, entity->type, &message.type, error) ||
+             !trc_writer_add_attachment(&tables->writer, &attachment, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_links(struct trc_slice_tables *tables, struct trc_error *error)
+{
+    const struct trc_entities *entities = &tables->road->entities;
+    TRC_EACH(link, &entities->links) {
+        if (!keeps_entity(tables, link->from) ||
+            (link->to != TRC_NONE && !keeps_entity(tables, link->to)))
+            continue;
+        Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
+        Trc__Link message = TRC__LINK__INIT;
+        attachment.part =
+            (uint32_t)(entities->items.count + (size_t)(link - entities->links.items));
+        attachment.body_case = TRC__ATTACHMENT__BODY_LINK;
+        attachment.link = &message;
+        message.from_guid = entities->items.items[link->from].guid;
+        message.kind = (Trc__LinkKind)link->kind;
+        message.to_guid = link->to == TRC_NONE ? 0 : entities->items.items[link->to].guid;
+        if (link->to == TRC_NONE &&
+            !trc_slice_label(tables, link->label, &message.label_plus_one, error))
+            return false;
+        message.label_plus_one += link->to == TRC_NONE;
+        if (!trc_writer_add_attachment(&tables->writer, &attachment, error))
+            return false;
+    }
+    return true;
+}
+
+static bool finish_recording(struct trc_slice_tables *tables, bool more_follow,
+                             struct trc_error *error)
+{
+    bool is_kept = trc_road_keeps_recording(
+        tables->road, (uint32_t)(tables->recording - tables->road->trace.recordings.items));
+    return (!is_kept || (add_entities(tables, error) && add_links(tables, error))) &&
+           trc_writer_finish(&tables->writer, &tables->end, more_follow, error);
+}
+
+/* The recordings with which the trace starts and ends are written even if the filter empties them,
+ * so that the slice has the same times. */
+static bool is_written(const struct trc_slice_tables *tables, uint32_t index)
+{
+    return trc_road_keeps_recording(tables->road, index) || !index ||
+           index == tables->latest_recording;
+}
+
+static void choose_recordings(struct trc_slice_tables *tables)
+{
+    const struct trc_trace *trace = &tables->road->trace;
+    for (uint32_t i = 0; i < trace->recordings.count; i++)
+        if (trace->recordings.items[i].offset_ns + trace->recordings.items[i].end.end_ns ==
+            trace->duration_ns)
+            tables->latest_recording = i;
+    for (uint32_t i = 0; i < trace->recordings.count; i++)
+        if (is_written(tables, i))
+            tables->last_recording = i;
+}
+
+bool trc_slice_go_to(struct trc_slice_tables *tables, uint32_t index, struct trc_error *error)
+{
+    for (; tables->next_recording <= index; tables->next_recording++) {
+        if (!is_written(tables, tables->next_recording))
+            continue;
+        if ((tables->recording && !finish_recording(tables, true, error)) ||
+            !start_recording(tables, tables->next_recording, error))
+            return false;
+    }
+    return true;
+}
+
+bool trc_slice_tables_start(struct trc_slice_tables *tables)
+{
+    choose_recordings(tables);
+    return trc_array_resize(&tables->labels, tables->road->trace.names.keys.count) &&
+           trc_array_resize(&tables->is_named, tables->road->entities.items.count);
+}
+
+void trc_slice_note_value(struct trc_slice_tables *tables, const struct trc_value *value)
+{
+    uint32_t entity =
+        value->type == TRC_TYPE_ENTITY
+            ? trc_entities_find(&tables->road->entities, tables->recording->process, value->bits)
+            : TRC_NONE;
+    if (entity != TRC_NONE)
+        tables->is_named.items[entity] = true;
+}
+
+bool trc_slice_tables_finish(struct trc_slice_tables *tables, struct trc_error *error)
+{
+    return trc_slice_go_to(tables, tables->last_recording, error) &&
+           finish_recording(tables, false, error);
+}
+
+void trc_slice_tables_free(struct trc_slice_tables *tables)
+{
+    trc_writer_free(&tables->writer);
+    trc_array_free(&tables->labels);
+    trc_array_free(&tables->is_named);
+}
