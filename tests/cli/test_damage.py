@@ -70,6 +70,15 @@ def test_a_span_across_a_damaged_chunk_is_still_counted_once(trc, tmp_path):
     assert (row["count"], row["total_ns"]) == (1, 100)
 
 
+@pytest.mark.parametrize("lost", [1, 2])
+def test_a_slice_of_a_damaged_trace_has_the_same_self_times(trc, tmp_path, lost):
+    data = writer.encode(one_thread(span("main", 0, 100, FLAT.threads[0].events)), chunk_events=4)
+    (tmp_path / "bad.trc").write_bytes(damaged(data, frames.chunks(data)[lost]))
+    trc("filter", "bad.trc", "--include", "main", "-o", "slice.trc", status=3)
+    for name in "bad.trc", "slice.trc":
+        assert trc.spans(name, status=3)["main"]["self_ns"] == 100 - 6 * 5
+
+
 def test_damage_to_any_one_frame_that_is_not_a_chunk_costs_no_event_or_name(trc, tmp_path):
     data = writer.encode(FLAT, chunk_events=4, index_chunks=2)
     for frame in frames.split(data):

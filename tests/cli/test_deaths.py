@@ -96,6 +96,18 @@ def test_a_recovered_file_beside_its_original_counts_once(trc, scenario):
     assert counts(trc, "app.trc", "clean.trc")["work"] == 1000
 
 
+def test_naming_the_live_file_beside_its_trace_changes_nothing(trc, scenario):
+    scenario("die", "_exit", status=7)
+    assert counts(trc, "app.trc", "app.trc.live")["work"] == 1000
+    assert "name that instead" in trc("stats", "app.trc.live", status=1).err
+
+
+def test_a_slice_beside_its_original_is_said_to_count_twice(trc, scenario):
+    scenario("die", "_exit", status=7)
+    trc("filter", "app.trc", "--include", "work", "-o", "slice.trc")
+    assert "count twice" in trc("stats", "slice.trc", "app.trc").err
+
+
 def test_a_dead_programs_trace_without_its_live_file_is_flagged(trc, scenario, tmp_path):
     scenario("die", "_exit", status=7)
     shutil.copy(tmp_path / "app.trc", tmp_path / "alone.trc")

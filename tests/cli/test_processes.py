@@ -78,3 +78,9 @@ def test_a_setuid_program_ignores_the_variables():
             result = command.run([program], cwd=name, env={"TRC_OUTPUT": "app.trc"})
             assert result.out == f"evaluations {evaluations}\n"
             assert ("app.trc" in os.listdir(name)) == bool(evaluations)
+
+
+@pytest.mark.unsanitized("a sanitizer's own malloc and fork handlers replace those in question")
+def test_a_fork_does_not_deadlock_against_a_handler_that_interrupts_malloc(trc, scenario):
+    scenario("fork_against_a_handler", 3000)
+    assert counts(trc, "app.trc", "--include", "fork") == {"fork": 3000}

@@ -70,7 +70,7 @@ def test_a_lone_process_has_no_rank(scenario, variables):
 
 
 @pytest.mark.parametrize("name, value", [("TRC_KEEP", "lots"), ("TRC_KEEP", "4K"),
-                                         ("TRC_ON_FULL", "explode")])
+                                         ("TRC_KEEP", "0.5"), ("TRC_ON_FULL", "explode")])
 def test_a_bad_setting_in_the_environment_is_named_and_the_program_goes_on(tmp_path, name, value):
     result = command.run([PROGRAMS / "c_macros_shared"], cwd=tmp_path,
                          env={"TRC_OUTPUT": "app.trc", name: value})

@@ -1,7 +1,9 @@
 /* Programs with children. */
 #include "scenario.h"
 
+#include <signal.h>
 #include <stdatomic.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 
 static atomic_bool finished;
@@ -68,9 +70,55 @@ static void fork_among_threads(char **words)
     stop();
 }
 
+static void record_new_name(int signal UNUSED)
+{
+    static unsigned count;
+    char name[9] = "";
+    for (unsigned i = 0, rest = count++; i < 8; i++, rest >>= 4)
+        name[i] = (char)('a' + rest % 16);
+    trc_begin(name);
+    trc_end();
+}
+
+static void *allocate_under_signals(void *argument UNUSED)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    while (!finished) {
+        void *volatile memory = malloc(5000);
+        free(memory);
+    }
+    return NULL;
+}
+
+/* fork() locks malloc(), while a handler that has interrupted malloc() needs the library's lock. */
+static void fork_against_a_handler(char **words)
+{
+    sigset_t alarm;
+    sigemptyset(&alarm);
+    sigaddset(&alarm, SIGALRM);
+    sigprocmask(SIG_BLOCK, &alarm, NULL);
+    signal(SIGALRM, record_new_name);
+    start();
+    start_threads(1, allocate_under_signals);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, NULL);
+    for (int64_t left = number(words[0]); left > 0; left--) {
+        TRC_SCOPE("fork");
+        pid_t child = fork();
+        if (child == 0)
+            _exit(0);
+        reap(child);
+    }
+    finished = true;
+    join_threads();
+    stop();
+}
+
 const struct scenario fork_scenarios[] = {
     {"child_records", child_records},
     {"child_execs", child_execs},
     {"fork_among_threads", fork_among_threads},
+    {"fork_against_a_handler", fork_against_a_handler},
     {NULL, NULL},
 };

@@ -7,6 +7,7 @@ test_programs = [
   executable('queries', 'queries.c', 'scenario.c', dependencies: [trc_dependency, threads]),
   executable('plugin_host', 'plugin_host.c',
     dependencies: [threads, cc.find_library('dl', required: false)]),
+  shared_module('lesser_machine', 'lesser_machine.c', name_prefix: ''),
   shared_module('stepping_clock', 'stepping_clock.c', name_prefix: ''),
 ]
 
