@@ -41,8 +41,14 @@ static bool is_stopping(void)
     return __atomic_load_n(&background.stop_ticks, __ATOMIC_ACQUIRE);
 }
 
+/* A forked child inherits the writers' memory without the writers, and its LeakSanitizer would
+ * blame the program for that. */
+extern void lsan_disable(void) __asm__("__lsan_disable") __attribute__((weak));
+
 static void become_writer(void)
 {
+    if (lsan_disable)
+        lsan_disable();
     trc_this_thread.is_muted = true;
     prctl(PR_SET_NAME, "trc writer");
 }

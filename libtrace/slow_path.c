@@ -10,8 +10,9 @@
 
 enum {
     RECORD_SIZE = sizeof(struct trc_live_record),
-    /* The kernel puts more than this between a handler's frame and the one it interrupts. */
-    SIGNAL_FRAME_SIZE = 512,
+    /* There is more than this between a handler's frame and the one it interrupts, even where
+     * ThreadSanitizer calls the handler in place of the kernel. */
+    SIGNAL_FRAME_SIZE = 128,
 };
 
 static void add_to(uint64_t *counter, uint64_t count)

@@ -30,10 +30,8 @@ static bool prepare_renames(struct trc_selection *selection, struct trc_intern *
 
 static uint8_t flags_of(const struct trc_filter *filter, struct trc_text name)
 {
-    bool is_rejected =
-        (filter->include.patterns.count && !trc_globs_match(&filter->include, name)) ||
-        trc_globs_match(&filter->exclude, name);
-    return (uint8_t)((is_rejected ? NAME_REJECTED : 0) |
+
+    return (uint8_t)((trc_filter_keeps_name(filter, name) ? 0 : NAME_REJECTED) |
                      (trc_globs_match(&filter->under, name) ? NAME_IS_ROOT : 0) |
                      (trc_globs_match(&filter->redact, name) ? NAME_REDACTED : 0));
 }

@@ -36,9 +36,7 @@ def shell(line, folder):
     """Runs a line as if the build were installed."""
     sanitizers = ",".join(command.sanitizers())
     if sanitizers and line.startswith("cc "):
-        compilers = command.parse_json(
-            (command.BUILD / "meson-info/intro-compilers.json").read_bytes())
-        line = " ".join([*compilers["host"]["c"]["exelist"], f"-fsanitize={sanitizers}", line[3:]])
+        line = f"{os.environ.get('CC', 'cc')} -fsanitize={sanitizers} {line[3:]}"
     return command.run(["bash", "-o", "pipefail", "-c", line], cwd=folder, env={
         "PATH": f"{command.BUILD}:{os.environ['PATH']}",
         "PKG_CONFIG_PATH": command.BUILD / "meson-uninstalled",
