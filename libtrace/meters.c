@@ -1,12 +1,12 @@
 #include "libtrace/meters.h"
 
 #include "libtrace/counters.h"
+#include "libtrace/held_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,8 +21,7 @@ struct reading {
 
 struct trc_thread_meters {
     trc_meter_set chosen;
-    int statm; /* open if TRC_METER_RSS is chosen */
-    struct stat statm_identity;
+    struct trc_held_file statm;
     uint64_t page_size;
     struct trc_counters counters;
     struct reading begins[TRC_MAX_METERED_DEPTH]; /* only the pages in use take memory */
@@ -32,18 +31,10 @@ static trc_meter_set chosen_meters;
 
 static bool open_statm(struct trc_thread_meters *meters)
 {
+    static const char path[] = "/proc/self/statm";
     meters->page_size = (uint64_t)getpagesize();
-    meters->statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    return meters->statm >= 0 && fstat(meters->statm, &meters->statm_identity) == 0;
-}
-
-/* The program may have closed it, and opened a file of its own under the same number. */
-static void close_statm(const struct trc_thread_meters *meters)
-{
-    struct stat now;
-    if (fstat(meters->statm, &now) == 0 && now.st_dev == meters->statm_identity.st_dev &&
-        now.st_ino == meters->statm_identity.st_ino)
-        close(meters->statm);
+    memcpy(meters->statm.path, path, sizeof path);
+    return trc_held_open(&meters->statm, O_RDONLY);
 }
 
 /* The result's `chosen` holds those of `wanted` that work. NULL without memory. */
@@ -66,8 +57,7 @@ void trc_meters_release(struct trc_thread_meters **meters)
     if (!released)
         return;
     int saved_errno = errno;
-    if (released->chosen & TRC_METER_BIT(TRC_METER_RSS))
-        close_statm(released);
+    trc_held_close(&released->statm, false);
     trc_counters_close(&released->counters);
     munmap(released, sizeof *released);
     errno = saved_errno;
@@ -125,11 +115,12 @@ static trc_meter_set read_accounts(trc_meter_set chosen, struct trc_sample *samp
     return chosen & USAGE_METERS ? filled | (read_usage(samples) & chosen) : filled;
 }
 
-/* The file's second number is the count of resident pages. */
+/* The file's second number is the count of resident pages. Checking the descriptor first would cost
+ * a second system call, and pread() takes nothing from a file of the program's. */
 static bool read_rss(const struct trc_thread_meters *meters, uint64_t *bytes)
 {
     char text[64];
-    long size = syscall(SYS_pread64, meters->statm, text, sizeof text, 0L);
+    long size = syscall(SYS_pread64, meters->statm.descriptor, text, sizeof text, 0L);
     uint64_t pages = 0;
     for (long i = 0, spaces = 0; i < size; i++) {
         if (text[i] >= '0' && text[i] <= '9') {

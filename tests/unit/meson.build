@@ -7,6 +7,8 @@ unit_tests = [
   'glob',
   'units',
   'where',
+  'meters',
+  'traceme',
 ]
 
 cunit = dependency('cunit', required: false, disabler: true)
@@ -15,6 +17,6 @@ unit_main = static_library('trc_unit_main', 'main.c',
 
 foreach name : unit_tests
   program = executable('test_' + name, 'test_' + name + '.c',
-    link_whole: unit_main, dependencies: [cunit, command_dependency])
+    link_whole: unit_main, dependencies: [cunit, command_dependency, trc_static_dependency])
   test(name, program, suite: 'unit', timeout: 300)
 endforeach
