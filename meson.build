@@ -22,6 +22,14 @@ subdir('schemas')
 subdir('format')
 subdir('libtrace')
 
+# One program cannot hold both gfortran's sanitizer runtime and clang's.
+fortran_option = get_option('fortran').disable_auto_if(
+  meson.is_subproject() or (cc.get_id() != 'gcc' and get_option('b_sanitize') != 'none'))
+has_fortran = add_languages('fortran', native: false, required: fortran_option)
+if has_fortran
+  subdir('libtrace/fortran')
+endif
+
 command_option = get_option('command')
 if command_option.enabled() or (command_option.auto() and not meson.is_subproject())
   subdir('cmd')

@@ -10,6 +10,7 @@ manual_pages = [
   'trc-recover.1',
   'trc.1',
   'trc.3',
+  'trc-fortran.3',
   'trc-query.3',
   'trc.5',
   'trc.yaml.5',

@@ -22,3 +22,19 @@ foreach linkage, library : {'shared': trc_dependency, 'static': trc_static_depen
       dependencies: [library, threads], override_options: ['c_std=c11', 'cpp_std=c++17'])
   endforeach
 endforeach
+
+foreach name : ['metered', 'names']
+  test_programs += executable(name, name + '.c', dependencies: [trc_dependency, threads])
+endforeach
+
+openmp_c = dependency('openmp', language: 'c', required: false)
+if openmp_c.found()
+  test_programs += executable('openmp_c', 'openmp.c', dependencies: [trc_dependency, openmp_c])
+endif
+if has_fortran
+  openmp_fortran = dependency('openmp', language: 'fortran', required: false)
+  if openmp_fortran.found()
+    test_programs += executable('openmp_fortran', 'openmp.f90',
+      dependencies: [trc_fortran_dependency, openmp_fortran])
+  endif
+endif
