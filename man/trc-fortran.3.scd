@@ -50,7 +50,8 @@ an integer of 32 or 64 bits. The _value_ of a counter is an integer or a real of
 
 Use a handle in an inner loop: *trc_begin_handle* and *trc_end_handle* are the C
 functions themselves, while a name is copied and looked up at each call. All
-threads may share a handle. *trc_end_handle* has no _status_; the trace counts a
+threads may share a handle, and it keeps no metadata of its name.
+*trc_end_handle* has no _status_; the trace counts a
 wrong end as misuse.
 
 # BUILDING

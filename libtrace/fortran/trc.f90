@@ -53,16 +53,6 @@ module trc
             import
             character(kind=c_char), intent(in) :: name(*)
         end subroutine
-        subroutine takes_integer(name, number) bind(c)
-            import
-            character(kind=c_char), intent(in) :: name(*)
-            integer(c_int64_t), value :: number
-        end subroutine
-        subroutine takes_real(name, number) bind(c)
-            import
-            character(kind=c_char), intent(in) :: name(*)
-            real(c_double), value :: number
-        end subroutine
     end interface
 
     procedure(returns_status), bind(c, name="trc_stop") :: c_stop
@@ -70,11 +60,6 @@ module trc
     procedure(takes_name), bind(c, name="trc_begin") :: c_begin
     procedure(takes_name), bind(c, name="trc_thread_set_name") :: c_thread_set_name
     procedure(takes_name), bind(c, name="trc_fortran_instant") :: c_instant
-    procedure(takes_integer), bind(c, name="trc_fortran_count_integer") :: c_count_integer
-    procedure(takes_real), bind(c, name="trc_fortran_count_real") :: c_count_real
-    procedure(takes_integer), bind(c, name="trc_fortran_annotate_integer") :: c_annotate_integer
-    procedure(takes_integer), bind(c, name="trc_fortran_annotate_logical") :: c_annotate_logical
-    procedure(takes_real), bind(c, name="trc_fortran_annotate_real") :: c_annotate_real
 
     interface
         integer(c_int) function c_start(path) bind(c, name="trc_fortran_start")
@@ -97,6 +82,32 @@ module trc
         subroutine c_annotate_text(key, text) bind(c, name="trc_fortran_annotate_text")
             import
             character(kind=c_char), intent(in) :: key(*), text(*)
+        end subroutine
+        ! Spelled out: gfortran 12 passed an address for VALUE through an abstract interface.
+        subroutine c_count_integer(name, number) bind(c, name="trc_fortran_count_integer")
+            import
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int64_t), value :: number
+        end subroutine
+        subroutine c_count_real(name, number) bind(c, name="trc_fortran_count_real")
+            import
+            character(kind=c_char), intent(in) :: name(*)
+            real(c_double), value :: number
+        end subroutine
+        subroutine c_annotate_integer(name, number) bind(c, name="trc_fortran_annotate_integer")
+            import
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int64_t), value :: number
+        end subroutine
+        subroutine c_annotate_logical(name, number) bind(c, name="trc_fortran_annotate_logical")
+            import
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int64_t), value :: number
+        end subroutine
+        subroutine c_annotate_real(name, number) bind(c, name="trc_fortran_annotate_real")
+            import
+            character(kind=c_char), intent(in) :: name(*)
+            real(c_double), value :: number
         end subroutine
     end interface
 

@@ -44,7 +44,8 @@ def test_every_fortran_call_is_recorded_without_trailing_blanks(scenario):
         ("begin", "solve", {"int32": -1, "int64": 2**40, "float": 0.5, "double": 0.1,
                             "logical": True, "text": " a,b"}),
         ("instant", "mark", {}), ("counter", "whole", {"value": 3}),
-        ("counter", "fraction", {"value": 0.25}), ("begin", "left open", {"n": 7}),
+        ("counter", "fraction", {"value": 0.25}), ("counter", "whole", {"value": 2**40}),
+        ("counter", "fraction", {"value": 0.1}), ("begin", "left open", {"n": 7}),
         ("partial end", None, {}), ("end", None, {}), ("instant", "trc.frame", {"number": 1})]
     [[added]] = [thread.events for thread in threads if thread.holds_activities]
     assert (added.name, added.time - added.begin_ns) == ("elsewhere", 1500)

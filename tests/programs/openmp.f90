@@ -47,6 +47,8 @@ contains
         call trc_instant("mark ")
         call trc_counter("whole", 3)
         call trc_counter("fraction", 0.25)
+        call trc_counter("whole", 2_int64**40)
+        call trc_counter("fraction", 0.1_real64)
         call trc_pause()
         call trc_begin("paused")
         call trc_end()
