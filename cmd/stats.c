@@ -108,8 +108,8 @@ static void report_meters(const struct trc_tally *tally, const struct trc_road *
     TRC_EACH(name, &names.keys)
         trc_print_message("the meter \"%s\" was unavailable on the machine that recorded",
                           name->bytes);
-    TRC_EACH(costs, &tally->costs)
-        if (costs->meters.scaled) {
+    TRC_EACH(sums, &tally->meter_sums)
+        if (sums->scaled) {
             trc_print_message("some counts are estimates: the processor shared its counters "
                               "between events, so they were scaled up");
             return;

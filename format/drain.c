@@ -221,24 +221,17 @@ encode_usual_records(struct trc_drain *drain, struct trc_cursor *cursor, struct 
     *cursor = records;
 }
 
-enum stop {
-    STOP_AT_END,
-    STOP_WHEN_FULL,
-    STOP_AT_WRAP,
-    STOP_AT_DAMAGE,
-};
-
-static enum stop encode_any_record(struct trc_drain *drain, struct trc_cursor *records,
-                                   struct trc_tick_line *line, uint32_t lap_tag)
+static enum trc_stop encode_any_record(struct trc_drain *drain, struct trc_cursor *records,
+                                       struct trc_tick_line *line, uint32_t lap_tag)
 {
     struct trc_builder *builder = drain->builder;
     uint32_t depth = trc_stack_depth(builder->stack);
     const struct trc_live_record *record = trc_cursor_take(records, sizeof *record);
     if (!record || depth >= TRC_MAX_OPEN_SPANS ||
         ((record->tag & ~TRC_SITE_MASK) != lap_tag && !(record->tag & TRC_ANY_LAP)))
-        return STOP_AT_DAMAGE;
+        return TRC_STOP_AT_DAMAGE;
     if ((record->tag & TRC_SITE_MASK) == TRC_SITE_WRAP)
-        return STOP_AT_WRAP;
+        return TRC_STOP_AT_WRAP;
     /* Annotations have no time. */
     int64_t time_ns = record->ticks ? trc_ticks_to_ns(&drain->knots, line, record->ticks) : 0;
     struct trc_known_site *site = &drain->sites[record->tag % TRC_COUNT_OF(drain->sites)];
@@ -246,21 +239,21 @@ static enum stop encode_any_record(struct trc_drain *drain, struct trc_cursor *r
         *site = (struct trc_known_site){.tag_and_chunk = site_key(drain, record->tag)};
         if (depth)
             trc_builder_end(builder, time_ns);
-        return STOP_AT_END;
+        return TRC_STOP_AT_END;
     }
     if ((record->tag & TRC_SITE_MASK) == TRC_SITE_PARTIAL_END) {
         if (depth)
             trc_builder_add(builder, trc_builder_shape(builder, TRC_KIND_PARTIAL_END, 0, NULL, 0),
                             time_ns, NULL);
-        return STOP_AT_END;
+        return TRC_STOP_AT_END;
     }
     if (site->tag_and_chunk != site_key(drain, record->tag) &&
         !learn_site(drain, record->tag, site))
-        return STOP_AT_DAMAGE;
+        return TRC_STOP_AT_DAMAGE;
     const struct trc_shape *shape = &builder->shapes.items[site->shape];
     read_values(drain, site->shape, records, false);
     if (records->failed)
-        return STOP_AT_DAMAGE;
+        return TRC_STOP_AT_DAMAGE;
     if (shape->kind == TRC_KIND_ACTIVITY)
         drain->values[0].integer = trc_activity_duration(&drain->knots, drain->values[0].bits,
                                                          TRC_MAX(time_ns, builder->stack->time_ns));
@@ -268,22 +261,22 @@ static enum stop encode_any_record(struct trc_drain *drain, struct trc_cursor *r
         builder->shortened += shape->column_count;
     else
         trc_builder_add(builder, site->shape, time_ns, drain->values);
-    return STOP_AT_END;
+    return TRC_STOP_AT_END;
 }
 
 /* Encodes records of one lap, and leaves the cursor after the last. */
-static enum stop encode_records(struct trc_drain *drain, struct trc_cursor *records,
-                                uint32_t lap_tag)
+static enum trc_stop encode_records(struct trc_drain *drain, struct trc_cursor *records,
+                                    uint32_t lap_tag)
 {
     struct trc_tick_line line = {0};
-    enum stop stop = STOP_AT_END;
-    while (stop == STOP_AT_END) {
+    enum trc_stop stop = TRC_STOP_AT_END;
+    while (stop == TRC_STOP_AT_END) {
         if (!trc_builder_is_full(drain->builder))
             encode_usual_records(drain, records, line);
         if (records->failed)
-            return STOP_AT_DAMAGE;
+            return TRC_STOP_AT_DAMAGE;
         if (trc_builder_is_full(drain->builder))
-            return STOP_WHEN_FULL;
+            return TRC_STOP_WHEN_FULL;
         if (!records->left)
             break;
         stop = encode_any_record(drain, records, &line, lap_tag);
@@ -291,8 +284,7 @@ static enum stop encode_records(struct trc_drain *drain, struct trc_cursor *reco
     return stop;
 }
 
-/* The next stretch of records that is all in one piece. */
-static struct trc_cursor next_stretch(const struct trc_backlog *backlog)
+struct trc_cursor trc_backlog_stretch(const struct trc_backlog *backlog)
 {
     if (backlog->position >= backlog->end)
         return trc_cursor_of(backlog->unit + TRC_SPILL_START + backlog->spill_done,
@@ -302,23 +294,29 @@ static struct trc_cursor next_stretch(const struct trc_backlog *backlog)
                          TRC_MIN(backlog->end - backlog->position, TRC_RING_END - offset));
 }
 
-static enum stop encode_stretch(struct trc_drain *drain, struct trc_backlog *backlog)
+void trc_backlog_advance(struct trc_backlog *backlog, size_t left, enum trc_stop stop)
 {
-    struct trc_cursor records = next_stretch(backlog);
-    size_t size = records.left;
-    enum stop stop =
-        size ? encode_records(drain, &records, trc_lap_tag(backlog->position)) : STOP_AT_DAMAGE;
+    size_t size = trc_backlog_stretch(backlog).left;
     bool is_spill = backlog->position >= backlog->end;
-    if (stop == STOP_AT_DAMAGE || (stop == STOP_AT_WRAP && is_spill)) {
+    if (stop == TRC_STOP_AT_DAMAGE || (stop == TRC_STOP_AT_WRAP && is_spill)) {
         backlog->is_damaged = true;
         backlog->position = backlog->end;
         backlog->spill_done = backlog->spill_size;
     } else if (is_spill) {
-        backlog->spill_done += (uint32_t)(size - records.left);
+        backlog->spill_done += (uint32_t)(size - left);
     } else {
-        backlog->position = stop == STOP_AT_WRAP ? trc_next_lap(backlog->position)
-                                                 : backlog->position + size - records.left;
+        backlog->position = stop == TRC_STOP_AT_WRAP ? trc_next_lap(backlog->position)
+                                                     : backlog->position + size - left;
     }
+}
+
+static enum trc_stop encode_stretch(struct trc_drain *drain, struct trc_backlog *backlog)
+{
+    struct trc_cursor records = trc_backlog_stretch(backlog);
+    enum trc_stop stop = records.left
+                             ? encode_records(drain, &records, trc_lap_tag(backlog->position))
+                             : TRC_STOP_AT_DAMAGE;
+    trc_backlog_advance(backlog, records.left, stop);
     return stop;
 }
 
@@ -327,7 +325,7 @@ bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struc
 {
     if (!drain->builder && !(drain->builder = calloc(1, sizeof *drain->builder)))
         return trc_out_of_memory(error);
-    struct trc_cursor first = next_stretch(backlog);
+    struct trc_cursor first = trc_backlog_stretch(backlog);
     if (!stack->time_ns && !stack->events && first.left >= sizeof(struct trc_live_record))
         stack->time_ns = trc_ticks_to_ns(&drain->knots, &(struct trc_tick_line){0},
                                          ((const struct trc_live_record *)first.at)->ticks);
@@ -337,7 +335,7 @@ bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struc
         memset(drain->sites, 0, sizeof drain->sites);
         drain->chunk_number = 1;
     }
-    while (!trc_backlog_is_empty(backlog) && encode_stretch(drain, backlog) != STOP_WHEN_FULL)
+    while (!trc_backlog_is_empty(backlog) && encode_stretch(drain, backlog) != TRC_STOP_WHEN_FULL)
         continue;
     /* A position past the end tells a reader that the spill is in the chunk too. */
     drain->builder->chunk.live_position = backlog->position + (backlog->spill_done > 0);

@@ -50,6 +50,19 @@ static inline bool trc_backlog_is_empty(const struct trc_backlog *backlog)
 /* The backlog of a slot whose thread adds no more, with the spill if that was not moved. */
 void trc_backlog_add_spill(struct trc_backlog *backlog, const struct trc_live_slot *slot);
 
+enum trc_stop {
+    TRC_STOP_AT_END, /* of the stretch */
+    TRC_STOP_WHEN_FULL,
+    TRC_STOP_AT_WRAP,
+    TRC_STOP_AT_DAMAGE,
+};
+
+/* The next records that are all in one piece: the rest of a lap, or the spill. */
+struct trc_cursor trc_backlog_stretch(const struct trc_backlog *backlog);
+
+/* Moves on in that stretch, to where only `left` bytes of it remain. */
+void trc_backlog_advance(struct trc_backlog *backlog, size_t left, enum trc_stop stop);
+
 /* Encodes the next records into `drain->builder`, whose chunk is finished unless it has no events.
  */
 bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struct trc_stack *stack,

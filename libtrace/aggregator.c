@@ -36,12 +36,6 @@ struct pass {
     bool lacks_memory;
 };
 
-enum outcome {
-    GO_ON,
-    WRAPPED,
-    FAILED,
-};
-
 static const struct trc_log_entry *entry_of(const struct trc_drain *drain, uint32_t id)
 {
     return (const void *)(drain->log + (size_t)id * TRC_LOG_ALIGNMENT);
@@ -309,58 +303,39 @@ static bool add_event(struct pass *pass, const struct trc_summed_site *site, int
                       (struct trc_value){.type = type_of_key(entry, 0), .bits = words[0]});
 }
 
-static enum outcome sum_any_record(struct pass *pass, struct trc_cursor *records)
+static enum trc_stop sum_any_record(struct pass *pass, struct trc_cursor *records)
 {
     const struct trc_live_record *record = trc_cursor_take(records, sizeof *record);
     if (!record ||
         ((record->tag & ~TRC_SITE_MASK) != pass->lap_tag && !(record->tag & TRC_ANY_LAP)))
-        return FAILED;
+        return TRC_STOP_AT_DAMAGE;
     if ((record->tag & TRC_SITE_MASK) == TRC_SITE_WRAP)
-        return WRAPPED;
+        return TRC_STOP_AT_WRAP;
     const struct trc_summed_site *site = find_site(pass, record->tag & TRC_SITE_MASK);
     if (!site)
-        return FAILED;
+        return TRC_STOP_AT_DAMAGE;
     struct trc_cursor values = *records;
     skip_values(pass->drain, site, records);
     if (records->failed)
-        return FAILED;
+        return TRC_STOP_AT_DAMAGE;
     if (site->kind == TRC_KIND_ANNOTATE)
-        return GO_ON;
+        return TRC_STOP_AT_END;
     int64_t time_ns = trc_ticks_to_ns(&pass->drain->knots, &pass->line, record->ticks);
     pass->lacks_memory = !add_event(pass, site, time_ns, values);
-    return pass->lacks_memory ? FAILED : GO_ON;
+    return pass->lacks_memory ? TRC_STOP_AT_DAMAGE : TRC_STOP_AT_END;
 }
 
-static enum outcome sum_records(struct pass *pass, struct trc_cursor *records)
+static enum trc_stop sum_records(struct pass *pass, struct trc_cursor *records)
 {
-    enum outcome outcome;
+    enum trc_stop stop;
     do {
-        outcome = sum_any_record(pass, records);
-        if (outcome == GO_ON)
+        stop = sum_any_record(pass, records);
+        if (stop == TRC_STOP_AT_END)
             sum_usual_records(pass, records);
         if (records->failed || pass->lacks_memory)
-            return FAILED;
-    } while (outcome == GO_ON && records->left);
-    return outcome;
-}
-
-/* Sums the next records that are all in one piece: the rest of a lap, or the spill. */
-static void sum_stretch(struct pass *pass, struct trc_backlog *backlog)
-{
-    bool is_spill = backlog->position >= backlog->end;
-    size_t offset = is_spill ? TRC_SPILL_START + backlog->spill_done
-                             : TRC_MIN(trc_position_offset(backlog->position), TRC_RING_END);
-    size_t size = is_spill ? backlog->spill_size - backlog->spill_done
-                           : TRC_MIN(backlog->end - backlog->position, TRC_RING_END - offset);
-    struct trc_cursor records = trc_cursor_of(backlog->unit + offset, size);
-    pass->lap_tag = trc_lap_tag(backlog->position);
-    enum outcome outcome = sum_records(pass, &records);
-    backlog->is_damaged = outcome == FAILED || (outcome == WRAPPED && is_spill);
-    if (is_spill)
-        backlog->spill_done = backlog->spill_size;
-    else
-        backlog->position =
-            outcome == WRAPPED ? trc_next_lap(backlog->position) : backlog->position + size;
+            return TRC_STOP_AT_DAMAGE;
+    } while (stop == TRC_STOP_AT_END && records->left);
+    return stop;
 }
 
 bool trc_aggregator_sum(struct trc_aggregator *aggregator, const struct trc_drain *drain,
@@ -370,8 +345,12 @@ bool trc_aggregator_sum(struct trc_aggregator *aggregator, const struct trc_drai
         !(trc_array_resize(&aggregator->stack, 1) && renew_sites(aggregator, FEWEST_SITES)))
         return false;
     struct pass pass = {.aggregator = aggregator, .drain = drain};
-    while (!trc_backlog_is_empty(backlog) && !backlog->is_damaged)
-        sum_stretch(&pass, backlog);
+    while (!trc_backlog_is_empty(backlog) && !backlog->is_damaged) {
+        struct trc_cursor records = trc_backlog_stretch(backlog);
+        pass.lap_tag = trc_lap_tag(backlog->position);
+        enum trc_stop stop = sum_records(&pass, &records);
+        trc_backlog_advance(backlog, records.left, stop);
+    }
     return !pass.lacks_memory;
 }
 

@@ -53,7 +53,7 @@ static bool add_timer(struct trc_tally *tally, struct trc_road *road, const stru
         trc_gauge_merge(tally->rows.items[row].gauge, timer->gauge);
     if (timer->kind == TRC_KIND_SPAN) {
         uint32_t recording = trace->streams.items[timer->stream].recording;
-        tally->costs.items[row].overhead_ps +=
+        tally->rows.items[row].overhead_ps +=
             (unsigned __int128)timer->summary.count *
             trace->recordings.items[recording].header.span_cost_ps;
         road->kept_span = true;

@@ -23,6 +23,14 @@ static struct trc_recent_row *recent_place(const struct trc_tally *tally, struct
     return &tally->recent.items[(key.name + scattered) & (tally->recent.count - 1)];
 }
 
+/* Field by field: memcmp() would first store the key, and stall on loading it back wider. */
+static inline bool holds(const struct trc_recent_row *recent, struct trc_row_key key)
+{
+    uint32_t difference = (recent->key.name ^ key.name) | (recent->key.kind ^ key.kind) |
+                          (recent->key.parent ^ key.parent) | (recent->key.group ^ key.group);
+    return !difference && recent->row_plus_one;
+}
+
 uint32_t trc_tally_add_row(struct trc_tally *tally, struct trc_row_key key)
 {
     uint32_t row = trc_intern_add(&tally->keys, TRC_KEY(key));
@@ -30,7 +38,7 @@ uint32_t trc_tally_add_row(struct trc_tally *tally, struct trc_row_key key)
         return row;
     struct trc_row new_row = {0};
     if (!trc_array_reserve(&tally->rows, (size_t)row + 1) ||
-        !trc_array_resize(&tally->costs, (size_t)row + 1) ||
+        !trc_array_resize(&tally->meter_sums, (size_t)row + 1) ||
         (key.kind == TRC_KIND_COUNTER && !(new_row.gauge = calloc(1, sizeof *new_row.gauge))))
         return TRC_NONE;
     tally->rows.items[tally->rows.count++] = new_row;
@@ -44,8 +52,16 @@ static __attribute__((noinline)) uint32_t find_forgotten_row(struct trc_tally *t
     if (tally->rows.count * 4 > size && size < 1 << 20 &&
         !trc_array_resize(&tally->recent, 2 * size))
         return TRC_NONE;
+    /* Two rows that share a place would push each other out for ever, so the loser goes next door.
+     */
+    struct trc_recent_row *place = recent_place(tally, key);
+    struct trc_recent_row *neighbour =
+        &tally->recent.items[(size_t)(place - tally->recent.items) ^ 1];
+    if (holds(neighbour, key))
+        return neighbour->row_plus_one - 1;
     uint32_t row = trc_tally_add_row(tally, key);
-    *recent_place(tally, key) = (struct trc_recent_row){key, row + 1};
+    *(place->row_plus_one && !neighbour->row_plus_one ? neighbour : place) =
+        (struct trc_recent_row){key, row + 1};
     return row;
 }
 
@@ -53,10 +69,7 @@ static __attribute__((noinline)) uint32_t find_forgotten_row(struct trc_tally *t
 static inline uint32_t find_row(struct trc_tally *tally, struct trc_row_key key)
 {
     const struct trc_recent_row *recent = recent_place(tally, key);
-    /* Field by field: memcmp() would first store the key, and stall on loading it back wider. */
-    uint32_t difference = (recent->key.name ^ key.name) | (recent->key.kind ^ key.kind) |
-                          (recent->key.parent ^ key.parent) | (recent->key.group ^ key.group);
-    if (__builtin_expect(!difference && recent->row_plus_one, 1))
+    if (__builtin_expect(holds(recent, key), 1))
         return recent->row_plus_one - 1;
     return find_forgotten_row(tally, key);
 }
@@ -110,15 +123,16 @@ uint32_t trc_tally_group_of(const struct trc_tally *tally, const struct trc_trac
     return grouping == TRC_BY_PROCESS ? trace->recordings.items[own->recording].process : TRC_NONE;
 }
 
-static inline __attribute__((always_inline)) bool add_span(struct trc_row *row,
-                                                           const struct trc_span *span,
-                                                           uint8_t flags, uint64_t number,
-                                                           uint64_t number_after)
+static inline __attribute__((always_inline)) bool
+add_span(const struct trc_tally *tally, struct trc_row *row, const struct trc_span *span,
+         uint8_t flags, uint64_t number, uint64_t number_after)
 {
     bool is_outermost = number >= row->covered_until;
     row->covered_until = TRC_MAX(row->covered_until, number_after);
-    return flags & TRC_SPAN_ENDS_LATER ||
-           trc_summary_add(&row->summary, (uint64_t)(span->end_ns - span->begin_ns),
+    if (flags & TRC_SPAN_ENDS_LATER)
+        return true;
+    row->overhead_ps += tally->span_cost_ps;
+    return trc_summary_add(&row->summary, (uint64_t)(span->end_ns - span->begin_ns),
                            (uint64_t)span->self_ns, is_outermost, flags & TRC_SPAN_PARTIAL);
 }
 
@@ -127,7 +141,7 @@ static bool add_readings(struct trc_tally *tally, uint32_t row, const struct trc
                          const struct trc_span *span, uint64_t number)
 {
     return span->flags & (TRC_SPAN_ENDS_LATER | TRC_SPAN_PARTIAL) ||
-           trc_meter_sums_add(&tally->costs.items[row].meters, &tally->meters, block, span,
+           trc_meter_sums_add(&tally->meter_sums.items[row], &tally->meters, block, span,
                               number >= tally->rows.items[row].covered_until);
 }
 
@@ -145,8 +159,8 @@ count_block(const struct counting *counting, struct trc_tally *tally, const stru
         if (!as_tree && !by_arg && !is_metered && !span->kind && !span->flags) {
             uint32_t index =
                 find_row(tally, (struct trc_row_key){span->name, TRC_KIND_SPAN, TRC_NONE, group});
-            if (index == TRC_NONE ||
-                !add_span(&tally->rows.items[index], span, 0, first + i, first + span->after))
+            if (index == TRC_NONE || !add_span(tally, &tally->rows.items[index], span, 0, first + i,
+                                               first + span->after))
                 return false;
             continue;
         }
@@ -168,7 +182,7 @@ count_block(const struct counting *counting, struct trc_tally *tally, const stru
         struct trc_row *row = &tally->rows.items[index];
         if (is_span) {
             if ((is_metered && !add_readings(tally, index, block, span, first + i)) ||
-                !add_span(row, span, span->flags, first + i, first + span->after))
+                !add_span(tally, row, span, span->flags, first + i, first + span->after))
                 return false;
         } else if (span->kind == TRC_KIND_COUNTER) {
             trc_gauge_add(row->gauge, &block->values.items[span->first_value],
@@ -196,26 +210,10 @@ static bool count_activities(const struct counting *counting, struct trc_tally *
         uint32_t row = find_row(tally, key);
         uint64_t number = tally->spans_seen++;
         if (row == TRC_NONE || !add_readings(tally, row, block, span, number) ||
-            !add_span(&tally->rows.items[row], span, span->flags, number, number + 1))
+            !add_span(tally, &tally->rows.items[row], span, span->flags, number, number + 1))
             return false;
     }
     return true;
-}
-
-/* Settles the calls so far at the old cost. That is done only when the cost changes, from one
- * recording to the next, so that counting a span need not know it. */
-static void change_span_cost(struct trc_tally *tally, uint32_t span_cost_ps)
-{
-    if (span_cost_ps == tally->span_cost_ps)
-        return;
-    for (uint32_t row = 0; row < tally->rows.count; row++) {
-        struct trc_row_costs *costs = &tally->costs.items[row];
-        uint64_t count = tally->rows.items[row].summary.count;
-        if (trc_tally_key(tally, row)->kind == TRC_KIND_SPAN)
-            costs->overhead_ps += (unsigned __int128)(count - costs->charged) * tally->span_cost_ps;
-        costs->charged = count;
-    }
-    tally->span_cost_ps = span_cost_ps;
 }
 
 /* A function of its own, so that the other cases take none of its registers. */
@@ -238,7 +236,7 @@ static bool take(void *context, const struct trc_block *block, struct trc_job *j
     tally->parents.items[0] = TRC_NONE;
     const struct trc_trace *trace = &counting->road->trace;
     uint32_t recording = trace->streams.items[block->stream].recording;
-    change_span_cost(tally, trace->recordings.items[recording].header.span_cost_ps);
+    tally->span_cost_ps = trace->recordings.items[recording].header.span_cost_ps;
     bool is_counted, is_metered = tally->meters.count;
     if (block->holds_activities)
         is_counted = count_activities(counting, tally, block);
@@ -253,16 +251,15 @@ bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct
                          uint32_t from_row, bool are_outermost)
 {
     struct trc_row *row = &into->rows.items[into_row];
-    struct trc_row_costs *costs = &into->costs.items[into_row];
     struct trc_row added = from->rows.items[from_row];
     if (!are_outermost)
         added.summary.total_ns = 0;
     if (added.gauge)
         trc_gauge_merge(row->gauge, added.gauge);
-    costs->overhead_ps += from->costs.items[from_row].overhead_ps;
+    row->overhead_ps += added.overhead_ps;
     return trc_summary_merge(&row->summary, &added.summary) &&
-           trc_meter_sums_merge(&costs->meters, &into->meters, &from->costs.items[from_row].meters,
-                                are_outermost);
+           trc_meter_sums_merge(&into->meter_sums.items[into_row], &into->meters,
+                                &from->meter_sums.items[from_row], are_outermost);
 }
 
 /* Meanwhile `covered_until` in `from` holds each row's index in `into`, for its children. */
@@ -312,8 +309,6 @@ bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
                             .needs_no_turns = true};
     if (!trc_summaries_check(road, options, error) || !trc_road_run(road, &sink, error))
         return false;
-    TRC_EACH(own, &counting.tallies)
-        change_span_cost(own, 0);
     *tally = counting.tallies.items[--counting.tallies.count];
     TRC_EACH(other, &counting.tallies)
         if (!merge_tally(tally, other))
@@ -323,7 +318,7 @@ bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
 
 unsigned __int128 trc_tally_row_overhead_ns(const struct trc_tally *tally, uint32_t row)
 {
-    return (tally->costs.items[row].overhead_ps + 999) / 1000;
+    return (tally->rows.items[row].overhead_ps + 999) / 1000;
 }
 
 unsigned __int128 trc_tally_overhead_ns(const struct trc_tally *tally)
@@ -331,7 +326,7 @@ unsigned __int128 trc_tally_overhead_ns(const struct trc_tally *tally)
     unsigned __int128 overhead_ps = 0;
     for (uint32_t row = 0; row < tally->rows.count; row++)
         if (!tally->is_inverted || trc_tally_key(tally, row)->parent == TRC_NONE)
-            overhead_ps += tally->costs.items[row].overhead_ps;
+            overhead_ps += tally->rows.items[row].overhead_ps;
     return (overhead_ps + 999) / 1000;
 }
 
@@ -342,9 +337,9 @@ void trc_tally_free(struct trc_tally *tally)
         free(row->gauge);
     }
     trc_array_free(&tally->rows);
-    TRC_EACH(costs, &tally->costs)
-        trc_array_free(&costs->meters.values);
-    trc_array_free(&tally->costs);
+    TRC_EACH(sums, &tally->meter_sums)
+        trc_array_free(&sums->values);
+    trc_array_free(&tally->meter_sums);
     trc_intern_free(&tally->keys);
     trc_intern_free(&tally->args);
     trc_array_free(&tally->recent);

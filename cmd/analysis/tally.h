@@ -29,16 +29,10 @@ struct trc_row_key {
 };
 
 struct trc_row {
-    struct trc_summary summary; /* an instant has only the count, and a counter nothing */
-    struct trc_gauge *gauge;    /* a counter's */
-    uint64_t covered_until;     /* spans before this one are inside another of this row */
-};
-
-/* Apart from the row, which stays small for the loop that counts. */
-struct trc_row_costs {
+    struct trc_summary summary;    /* an instant has only the count, and a counter nothing */
+    struct trc_gauge *gauge;       /* a counter's */
     unsigned __int128 overhead_ps; /* the recorder's own time, estimated */
-    uint64_t charged;              /* the calls that are in `overhead_ps` so far */
-    struct trc_meter_sums meters;
+    uint64_t covered_until;        /* spans before this one are inside another of this row */
 };
 
 struct trc_tally {
@@ -46,7 +40,7 @@ struct trc_tally {
     TRC_ARRAY(struct trc_row) rows; /* parents come before their children */
     struct trc_intern keys;         /* of the rows */
     struct trc_intern args;
-    TRC_ARRAY(struct trc_row_costs) costs; /* by row */
+    TRC_ARRAY(struct trc_meter_sums) meter_sums; /* by row */
     struct trc_meter_columns meters;
     bool is_inverted; /* see trc_tally_invert() */
 
@@ -55,7 +49,7 @@ struct trc_tally {
     TRC_ARRAY(uint32_t) parents; /* by depth */
     struct trc_buffer scratch;
     uint64_t spans_seen;
-    uint32_t span_cost_ps; /* of the calls that are not yet charged */
+    uint32_t span_cost_ps; /* in the block being counted */
 };
 
 /* Runs the road into a zeroed tally, and adds the trace's summaries. */

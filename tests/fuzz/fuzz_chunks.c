@@ -28,6 +28,8 @@ static void add_record(struct trc_writer *writer, Trc__Record *record, struct tr
     struct trc_thread thread;
     if (record->body_case == TRC__RECORD__BODY_BATCH)
         REQUIRE(add_batch(writer, record, &error));
+    if (record->body_case == TRC__RECORD__BODY_ATTACHMENT)
+        REQUIRE(trc_writer_add_attachment(writer, record->attachment, &error));
     if (record->body_case == TRC__RECORD__BODY_END)
         trc_end_read(record->end, end);
     if (record->body_case == TRC__RECORD__BODY_LABELS &&

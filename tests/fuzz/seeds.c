@@ -29,6 +29,13 @@ static void *record_events(void *unused)
         TRC_COUNTER("queue", i);
     }
     TRC_COUNTER("load", 1.5);
+    uint64_t layer = trc_entity("conv", "layer");
+    REQUIRE(trc_entity_link(trc_entity("net", "network"), TRC_LINK_OWNS, layer) == 0);
+    REQUIRE(trc_activity_end(TRC_ACTIVITY_BEGIN("infer", TRC_ARG_ENTITY("path", layer))) == 0);
+    REQUIRE(TRC_ACTIVITY_BEGIN("never ended", TRC_ARG("bytes", 7)) != 0);
+    trc_flow_out(9);
+    TRC_FRAME();
+    TRC_ANNOTATE(TRC_ARG("trc.meter.cpu_ns", 100U));
     return unused;
 }
 
@@ -164,6 +171,14 @@ static void record_spans_across_chunks(const char *path)
     REQUIRE(trc_stop() == 0);
 }
 
+static void record_summary(const char *path)
+{
+    REQUIRE(trc_start(path, &(struct trc_options){.mode = TRC_MODE_SUMMARY}) == 0);
+    record_events(NULL);
+    REQUIRE(trc_stop() == 0);
+    write_trace_seeds(path);
+}
+
 /* A slice has hidden time, and a merge has two recordings. */
 static void derive(char **words, const char *path)
 {
@@ -181,5 +196,6 @@ int main(void)
     derive((char *[]){"filter", "many.trc", "--exclude=parse", "-o", "slice.trc", NULL},
            "slice.trc");
     derive((char *[]){"merge", "one.trc", "slice.trc", "-o", "merge.trc", NULL}, "merge.trc");
+    record_summary("summary.trc");
     return 0;
 }
