@@ -101,7 +101,7 @@ TRC_TEST(every_random_decimal_that_is_a_number_prints_back_the_same)
     unsigned seed = 1, numbers = 0, wrong = 0;
     for (int round = 0; round < 100000; round++) {
         char text[24] = "", name[32], expected[32];
-        int size = 3 + rand_r(&seed) % 16;
+        int size = 3 + (rand_r(&seed) & 15);
         for (int i = 0; i < size; i++)
             text[i] = "000123456789"[rand_r(&seed) % 12];
         text[1 + rand_r(&seed) % (size - 2)] = '.';
