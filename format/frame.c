@@ -48,7 +48,7 @@ static const struct {
     {ZSTD_c_windowLog, 17},
     {ZSTD_c_hashLog, 12},
     {ZSTD_c_minMatch, 7},
-    {ZSTD_c_targetLength, 32},
+    {ZSTD_c_targetLength, 64},
     {ZSTD_c_literalCompressionMode, 1 /* always */},
 };
 

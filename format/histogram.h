@@ -39,10 +39,17 @@ static inline bool trc_histogram_add(struct trc_histogram *histogram, uint64_t n
     return true;
 }
 
+static inline void trc_histogram_prefetch(const struct trc_histogram *histogram, uint64_t ns)
+{
+    __builtin_prefetch(
+        (const void *)((uintptr_t)histogram->items +
+                       (trc_bucket_of(ns) - histogram->first) * sizeof *histogram->items));
+}
+
 bool trc_histogram_merge(struct trc_histogram *into, const struct trc_histogram *from);
 
-/* Steps through the buckets that were hit, lowest first; one may come several times. `*place` starts
- * at 0. Returns a count for `*bucket`, or 0 after the last. */
+/* Steps through the buckets that were hit, lowest first; one may come several times. `*place`
+ * starts at 0. Returns a count for `*bucket`, or 0 after the last. */
 uint64_t trc_histogram_next(struct trc_histogram *histogram, unsigned *place, unsigned *bucket);
 
 /* The middle of the bucket that holds the `rank`th smallest duration, counted from 1. */

@@ -34,5 +34,7 @@ struct trc_tick_line trc_tick_line_at(const struct trc_knots *knots, uint64_t ti
     }
     if (slope > UINT64_MAX || (slope * length >> 32) > (uint64_t)(TRC_MAX_TIME_NS - start.ns))
         return standing_still(ticks, end.ns);
-    return (struct trc_tick_line){start, length, (uint64_t)slope};
+    if ((slope | length) >> 48)
+        return standing_still(ticks, start.ns + (int64_t)(slope * (ticks - start.ticks) >> 32));
+    return (struct trc_tick_line){start, length, (uint64_t)slope << 16};
 }

@@ -21,11 +21,11 @@ struct trc_knots {
     struct trc_knot ring[TRC_KNOT_COUNT];
 };
 
-/* The line that holds from `start` for `length` ticks. */
+/* The line that holds from `start` for `length` ticks, which are fewer than 2^48. */
 struct trc_tick_line {
     struct trc_knot start;
     uint64_t length;
-    uint64_t ns_per_tick; /* with 32 bits of fraction */
+    uint64_t ns_per_tick; /* with 48 bits of fraction */
 };
 
 /* Beyond the knots at either end, time goes on at the rate next to them, but never before 0. */
@@ -38,8 +38,11 @@ static inline bool trc_tick_line_holds(const struct trc_tick_line *line, uint64_
 
 static inline int64_t trc_tick_line_ns(const struct trc_tick_line *line, uint64_t ticks)
 {
-    unsigned __int128 product = (unsigned __int128)(ticks - line->start.ticks) * line->ns_per_tick;
-    return line->start.ns + (int64_t)(product >> 32);
+    /* Both factors are shifted so that the result is the product's high half, with no shift after.
+     */
+    unsigned __int128 product =
+        (unsigned __int128)((ticks - line->start.ticks) << 16) * line->ns_per_tick;
+    return line->start.ns + (int64_t)(product >> 64);
 }
 
 /* `line` starts zeroed, and saves the search from one call to the next. */

@@ -14,15 +14,15 @@ static inline uint32_t trc_generation(void)
 }
 
 /* False if the thread needs the slow path. */
-TRC_HOT bool trc_become_busy(struct trc_recording_thread *thread, uint32_t generation,
-                             uintptr_t frame)
+TRC_HOT bool trc_is_ready(const struct trc_recording_thread *thread, uint64_t gate)
 {
-    if (__builtin_expect(
-            ((thread->generation ^ generation) | thread->has_spill | thread->busy) != 0, 0))
-        return false;
+    return __builtin_expect(!((thread->gate ^ gate) | thread->busy), 1);
+}
+
+TRC_HOT void trc_become_busy(struct trc_recording_thread *thread, uintptr_t frame)
+{
     thread->busy = frame;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    return true;
 }
 
 TRC_HOT void trc_become_idle(struct trc_recording_thread *thread)
@@ -32,12 +32,12 @@ TRC_HOT void trc_become_idle(struct trc_recording_thread *thread)
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-/* False if the event needs the slow path. After true, the caller looks for a spill. */
+/* For a thread that is ready. False if the event needs the slow path. After true, the caller looks
+ * for a spill. */
 TRC_HOT bool trc_append(struct trc_recording_thread *thread, const struct trc_event *event,
-                        uint32_t generation, uintptr_t frame)
+                        uintptr_t frame)
 {
-    if (!trc_become_busy(thread, generation, frame))
-        return false;
+    trc_become_busy(thread, frame);
     uint64_t head = thread->head;
     bool fits = head + event->size <= thread->limit &&
                 (event->kind <= TRC_KIND_ACTIVITY || thread->depth > thread->floor);
@@ -55,7 +55,7 @@ TRC_HOT uint32_t trc_deliver(struct trc_recording_thread *thread, const struct t
                              uintptr_t frame)
 {
     uint32_t generation = trc_generation();
-    if (event->shortened || !trc_append(thread, event, generation, frame))
+    if (event->shortened || !trc_is_ready(thread, generation) || !trc_append(thread, event, frame))
         return trc_record_slowly(thread, *event, frame);
     return thread->has_spill ? trc_clear_spill(thread, generation, frame) : generation;
 }

@@ -105,7 +105,7 @@ static void describe_process(struct trc_header *header)
 static void publish(uint32_t generation)
 {
     trc_session.generation = generation;
-    __atomic_store_n(&trc_generation_, trc_session_error() ? 0 : generation, __ATOMIC_RELEASE);
+    trc_set_generation(trc_session_error() ? 0 : generation);
 }
 
 static uint32_t next_generation(void)
@@ -198,7 +198,7 @@ static void after_fork_in_child(void)
     control.destination.is_for_child = true;
     control.pid = getpid();
     trc_session_close(TRC_LIVE_LEAVE_TO_PARENT);
-    trc_generation_ = control.is_pending ? next_generation() : 0;
+    trc_set_generation(control.is_pending ? next_generation() : 0);
     after_fork_in_parent();
 }
 
@@ -218,7 +218,7 @@ static int stop(void)
 {
     {
         TRC_LOCK_TO_END_OF_BLOCK;
-        __atomic_store_n(&trc_generation_, 0, __ATOMIC_RELAXED);
+        trc_set_generation(0);
         __atomic_store_n(&control.is_pending, false, __ATOMIC_RELAXED);
     }
     if (!control.is_running)

@@ -17,7 +17,8 @@ enum {
 static __attribute__((noinline)) void record(struct trc_recording_thread *thread, int kind)
 {
     struct trc_event event = trc_plain_event(kind, TRC_FIRST_SITE, trc_ticks());
-    trc_append(thread, &event, 0, TRC_FRAME_MARK());
+    if (trc_is_ready(thread, 0))
+        trc_append(thread, &event, TRC_FRAME_MARK());
 }
 
 /* The real fast path, into a ring that no writer sees. The quickest trial was not interrupted. */

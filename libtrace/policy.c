@@ -12,7 +12,8 @@ enum verdict {
     SKIPPED,
 };
 
-struct trc_policy trc_policy;
+struct trc_policy trc_policy = {.plain_gate = UINT64_MAX};
+uint32_t trc_generation_;
 int trc_level_;
 
 /* Under the lock. Each list is its patterns with a NUL after each, and then an empty one. */
@@ -60,6 +61,14 @@ void trc_policy_set(const struct trc_options *options, char *unavailable, size_t
                      __ATOMIC_RELAXED);
     level = options->level;
     publish_level();
+}
+
+void trc_set_generation(uint32_t generation)
+{
+    __atomic_store_n(&trc_policy.plain_gate,
+                     generation && TRC_POLICY(is_plain) ? generation : UINT64_MAX,
+                     __ATOMIC_RELAXED);
+    __atomic_store_n(&trc_generation_, generation, __ATOMIC_RELEASE);
 }
 
 static void set_paused(bool pauses)

@@ -10,6 +10,8 @@ enum {
 
 /* Its fields are atomic, since a thread can still be in a call of the recording before. */
 extern __attribute__((visibility("hidden"))) struct trc_policy {
+    /* The generation if the recording is plain, and otherwise what no thread's `gate` ever is. */
+    uint64_t plain_gate;
     bool is_plain; /* the clock is a counter, and none of the rest applies */
     bool filters_names;
     bool has_meters;
@@ -20,6 +22,9 @@ extern __attribute__((visibility("hidden"))) struct trc_policy {
 
 /* Before a recording starts. It names the meters that the machine lacks in `unavailable`. */
 void trc_policy_set(const struct trc_options *options, char *unavailable, size_t unavailable_size);
+
+/* Makes `generation` that of the recording under way, or with 0 stops all events. */
+void trc_set_generation(uint32_t generation);
 
 /* Whether a span, instant, counter or activity is to be left out, at this depth. */
 bool trc_policy_skips(const struct trc_event *event, uint32_t depth);

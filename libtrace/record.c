@@ -25,12 +25,11 @@ APART uint32_t record_plain_slowly(int kind, uint32_t site, uint64_t ticks, uint
 }
 
 /* Every call here is a tail call, so the usual case saves no register. */
-TRC_HOT uint32_t record_plain(int kind, uint32_t site, uint64_t ticks, uintptr_t frame)
+TRC_HOT uint32_t record_plain(int kind, uint32_t site, uint32_t generation, uintptr_t frame)
 {
-    uint32_t generation = trc_generation();
-    struct trc_event event = trc_plain_event(kind, site, ticks);
-    if (!trc_append(&trc_this_thread, &event, generation, frame))
-        return record_plain_slowly(kind, site, ticks, frame);
+    struct trc_event event = trc_plain_event(kind, site, trc_counter_ticks());
+    if (!trc_append(&trc_this_thread, &event, frame))
+        return record_plain_slowly(kind, site, event.ticks, frame);
     return unlikely(trc_this_thread.has_spill)
                ? trc_clear_spill(&trc_this_thread, generation, frame)
                : generation;
@@ -40,8 +39,9 @@ uint32_t trc_record_skip(uint32_t name_hash, uintptr_t frame)
 {
     struct trc_recording_thread *thread = &trc_this_thread;
     uint32_t generation = trc_generation();
-    if (!generation || thread->dropped_depth || !trc_become_busy(thread, generation, frame))
+    if (!generation || thread->dropped_depth || !trc_is_ready(thread, generation))
         return record_plain_slowly(TRC_EVENT_SKIP, name_hash, 0, frame);
+    trc_become_busy(thread, frame);
     trc_ring_skip(thread, name_hash);
     trc_become_idle(thread);
     return thread->has_spill ? trc_clear_spill(thread, generation, frame) : generation;
@@ -82,18 +82,21 @@ APART uint32_t begin_by_policy(uint32_t site, uintptr_t frame)
 
 TRC_HOT uint32_t begin(uint32_t site, uintptr_t frame)
 {
-    if (unlikely(!TRC_POLICY(is_plain)))
+    uint64_t gate = TRC_POLICY(plain_gate);
+    if (!trc_is_ready(&trc_this_thread, gate))
         return begin_by_policy(site, frame);
-    return record_plain(TRC_KIND_SPAN, site, trc_counter_ticks(), frame);
+    return record_plain(TRC_KIND_SPAN, site, (uint32_t)gate, frame);
 }
 
-APART void end_by_policy(uint32_t site, uintptr_t frame)
+APART void end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
 {
     static struct trc_site_ meters_place;
     struct trc_recording_thread *thread = &trc_this_thread;
-    uint32_t generation = trc_generation();
+    if (!generation || generation != trc_generation())
+        return;
     if (trc_ring_top_is_skipped(thread) && !thread->dropped_depth &&
-        trc_become_busy(thread, generation, frame)) {
+        trc_is_ready(thread, generation)) {
+        trc_become_busy(thread, frame);
         trc_ring_end_skipped(thread);
         trc_become_idle(thread);
         if (thread->has_spill)
@@ -105,15 +108,19 @@ APART void end_by_policy(uint32_t site, uintptr_t frame)
         is_metered(thread) ? trc_meters_end(&thread->meters, thread->depth, readings) : 0;
     if (count)
         trc_record_(&meters_place, TRC_ANNOTATE_, "", 0, readings, count);
-    record_plain(TRC_EVENT_END, site, trc_ticks(), frame);
+    struct trc_event event = trc_plain_event(TRC_EVENT_END, site, trc_ticks());
+    trc_deliver(thread, &event, frame);
 }
 
-TRC_HOT void end(uint32_t site, uintptr_t frame)
+/* It does nothing unless `generation` is that of the recording under way. */
+TRC_HOT void end(uint32_t site, uint32_t generation, uintptr_t frame)
 {
-    if (unlikely(!TRC_POLICY(is_plain) || trc_this_thread.depth <= trc_this_thread.floor))
-        end_by_policy(site, frame);
+    if (unlikely(generation != TRC_POLICY(plain_gate)) ||
+        !trc_is_ready(&trc_this_thread, generation) ||
+        unlikely(trc_this_thread.depth <= trc_this_thread.floor))
+        end_by_policy(site, generation, frame);
     else
-        record_plain(TRC_EVENT_END, site, trc_counter_ticks(), frame);
+        record_plain(TRC_EVENT_END, site, generation, frame);
 }
 
 uint32_t trc_record_begin(uint32_t site, uintptr_t frame)
@@ -123,14 +130,20 @@ uint32_t trc_record_begin(uint32_t site, uintptr_t frame)
 
 void trc_record_end(uint32_t site, uintptr_t frame)
 {
-    end(site, frame);
+    end(site, trc_generation(), frame);
+}
+
+APART uint32_t begin_at_new_place(struct trc_site_ *place, const char *name, uintptr_t frame)
+{
+    return (uint32_t)trc_record_request(&(struct trc_event_request){
+        place, TRC_KIND_SPAN, trc_name_text(name, TRC_UNTIL_NUL_), .frame = frame});
 }
 
 uint32_t trc_begin_site_(struct trc_site_ *site, const char *name)
 {
     uint32_t id = __atomic_load_n(&site->id, __ATOMIC_ACQUIRE);
     if (unlikely(!id))
-        return (uint32_t)trc_record_(site, TRC_SPAN_, name, TRC_UNTIL_NUL_, NULL, 0);
+        return begin_at_new_place(site, name, TRC_FRAME_MARK());
     return begin(id, TRC_FRAME_MARK());
 }
 
@@ -143,14 +156,12 @@ uint32_t trc_skip_(const char *name, size_t name_size)
 
 void trc_end_scope_(uint32_t generation)
 {
-    if (generation == trc_generation())
-        end(TRC_SITE_END, TRC_FRAME_MARK());
+    end(TRC_SITE_END, generation, TRC_FRAME_MARK());
 }
 
 void trc_end(void)
 {
-    if (trc_generation())
-        end(TRC_SITE_END, TRC_FRAME_MARK());
+    end(TRC_SITE_END, trc_generation(), TRC_FRAME_MARK());
 }
 
 /* `keys` has the text of the first `key_count` keys. */
@@ -212,7 +223,8 @@ TRC_HOT bool record_known(const struct trc_site_ *place, int kind, const struct 
     struct trc_event event =
         trc_plain_event(kind, __atomic_load_n(&place->id, __ATOMIC_ACQUIRE), 0);
     if (unlikely(!event.site || kind == TRC_ACTIVITY_ ||
-                 (!TRC_POLICY(is_plain) && kind != TRC_ANNOTATE_)))
+                 (!TRC_POLICY(is_plain) && kind != TRC_ANNOTATE_) ||
+                 !trc_is_ready(&trc_this_thread, generation)))
         return false;
     event.ticks = kind == TRC_ANNOTATE_ ? 0 : trc_counter_ticks();
     event.args = args;
@@ -220,14 +232,14 @@ TRC_HOT bool record_known(const struct trc_site_ *place, int kind, const struct 
     event.text_sizes = text_sizes;
     return trc_event_measure(&event, text_sizes) ==
                __atomic_load_n(&place->signature, __ATOMIC_RELAXED) &&
-           !event.shortened && trc_append(&trc_this_thread, &event, generation, frame);
+           !event.shortened && trc_append(&trc_this_thread, &event, frame);
 }
 
 uint64_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t name_size,
                      const struct trc_arg *args, size_t count)
 {
-    uint32_t generation = trc_generation();
     uintptr_t frame = TRC_FRAME_MARK();
+    uint32_t generation = trc_generation();
     if (!site || count > USUAL_ARG_COUNT ||
         !record_known(site, kind, args, count, generation, frame))
         return trc_record_request(&(struct trc_event_request){

@@ -1,6 +1,7 @@
 #include "libtrace/session.h"
 
 #include "libtrace/cells.h"
+#include "libtrace/policy.h"
 #include "libtrace/registry.h"
 
 #include <errno.h>
@@ -11,7 +12,6 @@ enum {
     FIRST_RING_SIZE = 16 << 10
 };
 
-uint32_t trc_generation_;
 struct trc_session trc_session;
 
 int trc_session_open(const struct trc_header *header)
@@ -64,7 +64,7 @@ void trc_session_fail(int error_number)
     if (trc_session_error())
         return;
     __atomic_store_n(&trc_session.error_number, error_number, __ATOMIC_RELAXED);
-    __atomic_store_n(&trc_generation_, 0, __ATOMIC_RELAXED);
+    trc_set_generation(0);
     trc_session.live.header->error_number = error_number;
 }
 

@@ -129,7 +129,7 @@ bool trc_settings_from_environment(struct trc_options *options, struct trc_error
     options->frame_history =
         options->frame_history ? options->frame_history : DEFAULT_FRAME_HISTORY;
     const char *meters = secure_getenv("TRC_METERS");
-    return !meters || trc_meters_check(meters, error);
+    return !meters || trc_meters_check(meters, error) || trc_fail_within(error, "TRC_METERS: ");
 }
 
 bool trc_settings_are_valid(const struct trc_options *options)

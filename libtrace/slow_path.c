@@ -188,8 +188,7 @@ static void place(struct trc_recording_thread *thread, struct trc_event *event, 
     uint32_t generation = thread->generation;
     while ((event || thread->has_spill) &&
            generation == __atomic_load_n(&trc_generation_, __ATOMIC_RELAXED)) {
-        thread->busy = frame;
-        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        trc_become_busy(thread, frame);
         bool is_placed = (!thread->has_spill || move_spill(thread)) &&
                          (!event || add_to_ring(thread, event, &wait));
         trc_become_idle(thread);

@@ -15,8 +15,13 @@ struct trc_nesting {
 
 /* The thread's side of a slot. */
 struct trc_recording_thread {
-    uint32_t generation; /* of the recording that the slot belongs to */
-    uint32_t has_spill;
+    union {
+        struct {
+            uint32_t generation; /* of the recording that the slot belongs to */
+            uint32_t has_spill;
+        };
+        uint64_t gate; /* both at once: the generation, unless there is a spill */
+    };
     /* While a record is under way, an address in that call's frame. A signal handler that finds it
      * set keeps off the ring, and all the fields below. */
     uintptr_t busy;

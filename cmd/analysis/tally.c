@@ -145,53 +145,98 @@ static bool add_readings(struct trc_tally *tally, uint32_t row, const struct trc
                               number >= tally->rows.items[row].covered_until);
 }
 
-/* Inlined with the last three constant for the usual case, which then pays for none of them. */
-static inline __attribute__((always_inline)) bool
-count_block(const struct counting *counting, struct trc_tally *tally, const struct trc_block *block,
-            size_t job, bool as_tree, bool by_arg, bool is_metered)
+static inline __attribute__((always_inline)) bool add_to_row(struct trc_tally *tally,
+                                                             uint32_t index,
+                                                             const struct trc_block *block,
+                                                             size_t place, size_t job)
 {
-    uint32_t group = trc_tally_group_of(tally, &counting->road->trace, block->stream);
-    uint32_t *parents = tally->parents.items;
+    const struct trc_span *span = &block->spans.items[place];
+    struct trc_row *row = &tally->rows.items[index];
+    uint64_t first = tally->spans_seen;
+    if (span->kind == TRC_KIND_SPAN)
+        return (!tally->meters.count || add_readings(tally, index, block, span, first + place)) &&
+               add_span(tally, row, span, span->flags, first + place, first + span->after);
+    if (span->kind == TRC_KIND_COUNTER)
+        trc_gauge_add(row->gauge, &block->values.items[span->first_value],
+                      (struct trc_sample_order){span->begin_ns, (uint64_t)job << 32 | place});
+    else
+        row->summary.count++;
+    return true;
+}
+
+/* The usual case: a row for each name. */
+static __attribute__((noinline)) bool
+count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t group, size_t job)
+{
     uint64_t first = tally->spans_seen;
     const struct trc_span *spans = block->spans.items;
     for (size_t i = 0, count = block->spans.count; i < count; i++) {
         const struct trc_span *span = &spans[i];
-        if (!as_tree && !by_arg && !is_metered && !span->kind && !span->flags) {
-            uint32_t index =
+        if (!span->kind && !span->flags) {
+            uint32_t row =
                 find_row(tally, (struct trc_row_key){span->name, TRC_KIND_SPAN, TRC_NONE, group});
-            if (index == TRC_NONE || !add_span(tally, &tally->rows.items[index], span, 0, first + i,
-                                               first + span->after))
+            if (row == TRC_NONE ||
+                !add_span(tally, &tally->rows.items[row], span, 0, first + i, first + span->after))
                 return false;
-            continue;
-        }
-        bool is_span = span->kind == TRC_KIND_SPAN;
-        struct trc_row_key key = {span->name, span->kind,
-                                  as_tree && is_span ? parents[span->depth] : TRC_NONE, group};
-        if (span->flags & TRC_SPAN_LEFT_OUT) {
-            if (as_tree)
-                parents[span->depth + 1] = key.parent;
-            continue;
-        }
-        if (by_arg && !group_by_arg(tally, block, span, counting->key, &key.group))
-            return false;
-        uint32_t index = find_row(tally, key);
-        if (index == TRC_NONE)
-            return false;
-        if (as_tree)
-            parents[span->depth + 1] = index;
-        struct trc_row *row = &tally->rows.items[index];
-        if (is_span) {
-            if ((is_metered && !add_readings(tally, index, block, span, first + i)) ||
-                !add_span(tally, row, span, span->flags, first + i, first + span->after))
+        } else if (!(span->flags & TRC_SPAN_LEFT_OUT)) {
+            uint32_t row =
+                find_row(tally, (struct trc_row_key){span->name, span->kind, TRC_NONE, group});
+            if (row == TRC_NONE || !add_to_row(tally, row, block, i, job))
                 return false;
-        } else if (span->kind == TRC_KIND_COUNTER) {
-            trc_gauge_add(row->gauge, &block->values.items[span->first_value],
-                          (struct trc_sample_order){span->begin_ns, (uint64_t)job << 32 | i});
-        } else {
-            row->summary.count++;
         }
     }
-    tally->spans_seen += block->spans.count;
+    return true;
+}
+
+/* Gives each span its row, or TRC_NONE if it is left out. */
+static bool find_rows(const struct counting *counting, struct trc_tally *tally,
+                      const struct trc_block *block, uint32_t group, uint32_t *rows)
+{
+    uint32_t *parents = tally->parents.items;
+    bool as_tree = tally->options.as_tree, by_arg = tally->options.grouping == TRC_BY_ARG;
+    parents[0] = TRC_NONE;
+    TRC_EACH(span, &block->spans) {
+        bool has_path = as_tree && span->kind == TRC_KIND_SPAN;
+        uint32_t parent = has_path ? parents[span->depth] : TRC_NONE, own_group = group,
+                 row = TRC_NONE;
+        if (!(span->flags & TRC_SPAN_LEFT_OUT) &&
+            ((by_arg && !group_by_arg(tally, block, span, counting->key, &own_group)) ||
+             (row = find_row(tally, (struct trc_row_key){span->name, span->kind, parent,
+                                                         own_group})) == TRC_NONE))
+            return false;
+        parents[span->depth + 1] = row == TRC_NONE ? parent : row;
+        *rows++ = row;
+    }
+    return true;
+}
+
+/* Paths and values make more rows than the cache holds. Finding them all first lets each row, and
+ * then its bucket, be fetched well before it is needed. */
+static bool count_by_path_or_value(const struct counting *counting, struct trc_tally *tally,
+                                   const struct trc_block *block, uint32_t group, size_t job)
+{
+    enum {
+        LEAD = 8
+    };
+    size_t count = block->spans.count;
+    if (!trc_array_reserve(&tally->parents, 2 * count + 2))
+        return false;
+    uint32_t *rows = tally->parents.items + count + 2;
+    if (!find_rows(counting, tally, block, group, rows))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * LEAD < count && rows[i + 2 * LEAD] != TRC_NONE && rows[i + LEAD] != TRC_NONE) {
+            const struct trc_span *soon = &block->spans.items[i + LEAD];
+            const struct trc_row *later = &tally->rows.items[rows[i + 2 * LEAD]];
+            __builtin_prefetch(later);
+            __builtin_prefetch(&later->summary.histogram);
+            __builtin_prefetch(&later->covered_until);
+            trc_histogram_prefetch(&tally->rows.items[rows[i + LEAD]].summary.histogram,
+                                   (uint64_t)(soon->end_ns - soon->begin_ns));
+        }
+        if (rows[i] != TRC_NONE && !add_to_row(tally, rows[i], block, i, job))
+            return false;
+    }
     return true;
 }
 
@@ -216,24 +261,15 @@ static bool count_activities(const struct counting *counting, struct trc_tally *
     return true;
 }
 
-/* A function of its own, so that the other cases take none of its registers. */
-static __attribute__((noinline)) bool count_plain_block(const struct counting *counting,
-                                                        struct trc_tally *tally,
-                                                        const struct trc_block *block, size_t job)
-{
-    return count_block(counting, tally, block, job, false, false, false);
-}
-
 static bool take(void *context, const struct trc_block *block, struct trc_job *job,
                  struct trc_error *error)
 {
     const struct counting *counting = context;
     struct trc_tally *tally = &counting->tallies.items[job->worker];
     bool as_tree = tally->options.as_tree, by_arg = tally->options.grouping == TRC_BY_ARG;
-    if (!trc_array_reserve(&tally->parents, block->spans.count + 2) ||
-        (!tally->recent.count && !trc_array_resize(&tally->recent, 256)))
+    if (!tally->recent.count && !trc_array_resize(&tally->recent, 256))
         return trc_out_of_memory(error);
-    tally->parents.items[0] = TRC_NONE;
+    uint32_t group = trc_tally_group_of(tally, &counting->road->trace, block->stream);
     const struct trc_trace *trace = &counting->road->trace;
     uint32_t recording = trace->streams.items[block->stream].recording;
     tally->span_cost_ps = trace->recordings.items[recording].header.span_cost_ps;
@@ -241,9 +277,10 @@ static bool take(void *context, const struct trc_block *block, struct trc_job *j
     if (block->holds_activities)
         is_counted = count_activities(counting, tally, block);
     else if (as_tree || by_arg || is_metered)
-        is_counted = count_block(counting, tally, block, job->number, as_tree, by_arg, is_metered);
+        is_counted = count_by_path_or_value(counting, tally, block, group, job->number);
     else
-        is_counted = count_plain_block(counting, tally, block, job->number);
+        is_counted = count_by_name(tally, block, group, job->number);
+    tally->spans_seen += block->spans.count;
     return is_counted || trc_out_of_memory(error);
 }
 

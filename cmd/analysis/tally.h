@@ -46,7 +46,7 @@ struct trc_tally {
 
     /* These serve while counting. */
     TRC_ARRAY(struct trc_recent_row) recent;
-    TRC_ARRAY(uint32_t) parents; /* by depth */
+    TRC_ARRAY(uint32_t) parents; /* by depth, and after them a block's rows */
     struct trc_buffer scratch;
     uint64_t spans_seen;
     uint32_t span_cost_ps; /* in the block being counted */

@@ -17,8 +17,6 @@ static const char *const commands[] = {
     "stats --by arg:bytes --sort p99",
     "stats --by thread --sort name --csv",
     "stats --by process --top 2 --json",
-    "stats --frames",
-    "stats --callers parse",
     "export --dot",
     "export --chrome",
     "export --chrome -o export.json.gz",
@@ -96,6 +94,11 @@ void fuzz_exercise(const uint8_t *data, size_t size)
     struct fuzz_survey whole, filtered;
     if (!choose(&choices, 4))
         succeeds("verify", FUZZ_TRACE, "");
+    /* These may refuse a trace that the survey takes, or take one that it refuses. */
+    static const char *const choosy[] = {"stats", "stats --frames", "stats --callers parse",
+                                         "info --frame 1"};
+    if (!choose(&choices, 4))
+        succeeds(choosy[choose(&choices, TRC_COUNT_OF(choosy))], FUZZ_TRACE, "");
     if (!fuzz_survey_take(&whole, FUZZ_TRACE, ""))
         return;
     TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
