@@ -22,9 +22,10 @@ static const struct trc_flag flags[] = {
 static const struct exporter {
     bool (*write)(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error);
     bool is_binary;
+    bool is_gzip; /* whatever the output is named */
 } exporters[FORMAT_COUNT] = {
-    [CHROME] = {trc_export_chrome, false},
-    [DOT] = {trc_export_dot, false},
+    [CHROME] = {.write = trc_export_chrome},
+    [DOT] = {.write = trc_export_dot},
 };
 
 /* NULL unless exactly one format was given. */
@@ -48,7 +49,7 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
         return TRC_EXIT_USAGE;
     }
     TRC_AUTO(trc_road_free) struct trc_road road = {0};
-    TRC_AUTO(trc_pieces_free) struct trc_pieces pieces = {0};
+    TRC_AUTO(trc_pieces_free) struct trc_pieces pieces = {.is_gzip = exporter->is_gzip};
     if (!trc_reading_start(&road, invocation, error) ||
         !trc_pieces_open(&pieces, invocation->flags[OUTPUT], exporter->is_binary, road.workers,
                          error) ||
@@ -60,7 +61,7 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
 const struct trc_command trc_command_export = {
     .name = "export",
     .summary = "write a trace for a viewer",
-    .usage = "--chrome|--dot FILE... [-o OUT]",
+    .usage = "--FORMAT FILE... [-o OUT]",
     .example = "trc export --chrome app.trc -o app.json\n"
                "trc export --chrome app.trc --from 2s --to 3s -o second.json.gz\n"
                "trc export --dot app.trc | dot -Tsvg -o app.svg",

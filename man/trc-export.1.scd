@@ -6,7 +6,7 @@ trc-export - write a trace for a viewer
 
 # SYNOPSIS
 
-*trc export* *--chrome*|*--dot* _FILE_... [*-o* _OUT_]
+*trc export* *--*_FORMAT_ _FILE_... [*-o* _OUT_]
 
 # DESCRIPTION
 
@@ -15,6 +15,8 @@ cores, in memory that does not grow with the trace. Viewers give up on large
 files, so cut a long trace with *--from* and *--to*, or *--min-duration*.
 
 # OPTIONS
+
+Give exactly one format.
 
 *--chrome*
 	Trace Event JSON, for Perfetto, chrome://tracing, Chrome DevTools and

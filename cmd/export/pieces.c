@@ -3,7 +3,7 @@
 bool trc_pieces_open(struct trc_pieces *pieces, const char *path, bool is_binary, unsigned workers,
                      struct trc_error *error)
 {
-    pieces->is_gzip = trc_gzip_is_wanted(path);
+    pieces->is_gzip = pieces->is_gzip || trc_gzip_is_wanted(path);
     if (!trc_array_resize(&pieces->by_worker, TRC_MAX(workers, 1)))
         return trc_out_of_memory(error);
     if (!trc_output_open(&pieces->output, path, is_binary || pieces->is_gzip, error))

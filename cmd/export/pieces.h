@@ -20,7 +20,7 @@ struct trc_piece {
 /* A zeroed one may be freed. */
 struct trc_pieces {
     struct trc_output output;
-    bool is_gzip;
+    bool is_gzip; /* set it before opening to compress whatever the path is */
     struct trc_gzip_member member;
     TRC_ARRAY(struct trc_piece) by_worker;
 };
