@@ -18,14 +18,20 @@ struct dialect {
 
 static const struct dialect json = {"\\\\x", "\\u00", {WHITESPACE, QUOTING}, true};
 static const struct dialect csv = {"\\x", NULL, {['"'] = "\"\"", [0] = "\\x00"}, false};
+static const struct dialect valid = {"\\x", NULL, {0}, false};
 static const struct dialect terminal = {"\\x", "\\x", {WHITESPACE}, true};
 static const struct dialect quoted_terminal = {"\\x", "\\x", {WHITESPACE, QUOTING}, true};
+static const struct dialect folded = {"\\x", "\\x", {WHITESPACE, [';'] = "\\x3b"}, true};
+static const struct dialect xml = {
+    "\\x", "\\x", {WHITESPACE, ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"}, true};
 
-/* C1 controls, line and paragraph separators, and the marks of bidirectional text. */
+/* C1 controls, line and paragraph separators, the marks of bidirectional text, and the two
+ * noncharacters that XML forbids. */
 static bool is_unicode_control(uint32_t character)
 {
     static const uint32_t ranges[][2] = {
-        {0x80, 0x9f}, {0x61c, 0x61c}, {0x200e, 0x200f}, {0x2028, 0x202e}, {0x2066, 0x2069},
+        {0x80, 0x9f},     {0x61c, 0x61c},   {0x200e, 0x200f},
+        {0x2028, 0x202e}, {0x2066, 0x2069}, {0xfffe, 0xffff},
     };
     for (size_t i = 0; i < TRC_COUNT_OF(ranges); i++)
         if (character >= ranges[i][0] && character <= ranges[i][1])
@@ -106,9 +112,24 @@ void trc_append_csv_field(struct trc_buffer *buffer, struct trc_text text)
     trc_buffer_append_string(buffer, quote);
 }
 
+void trc_append_valid_text(struct trc_buffer *buffer, struct trc_text text)
+{
+    append_escaped(buffer, text, &valid);
+}
+
 void trc_append_terminal_text(struct trc_buffer *buffer, struct trc_text text)
 {
     append_escaped(buffer, text, &terminal);
+}
+
+void trc_append_folded_name(struct trc_buffer *buffer, struct trc_text text)
+{
+    append_escaped(buffer, text, &folded);
+}
+
+void trc_append_xml_text(struct trc_buffer *buffer, struct trc_text text)
+{
+    append_escaped(buffer, text, &xml);
 }
 
 static void append_value(struct trc_buffer *buffer, const struct trc_value *value,

@@ -12,8 +12,15 @@ void trc_append_json_string(struct trc_buffer *buffer, struct trc_text text);
 /* Quoted if RFC 4180 needs it. Text that a spreadsheet would run gets an apostrophe in front. */
 void trc_append_csv_field(struct trc_buffer *buffer, struct trc_text text);
 
+/* As it is, but for the bytes that are not UTF-8. */
+void trc_append_valid_text(struct trc_buffer *buffer, struct trc_text text);
+
 /* On one line, with controls and marks that reorder text shown as \n, \xNN or \uNNNN. */
 void trc_append_terminal_text(struct trc_buffer *buffer, struct trc_text text);
+
+/* As for a terminal: in a folded stack, where a semicolon is \x3b, and in an XML element. */
+void trc_append_folded_name(struct trc_buffer *buffer, struct trc_text text);
+void trc_append_xml_text(struct trc_buffer *buffer, struct trc_text text);
 
 /* A double that is not finite becomes the string "NaN", "Infinity" or "-Infinity". */
 void trc_append_json_value(struct trc_buffer *buffer, const struct trc_value *value);

@@ -1,0 +1,208 @@
+#include "cmd/export/flamegraph.h"
+
+#include "cmd/cli/escape.h"
+#include "cmd/cli/numbers.h"
+#include "cmd/embedded.h"
+#include "cmd/export/call_tree.h"
+#include "cmd/export/colour.h"
+
+#include <stdio.h>
+
+/* These three bound the file, and keep a browser quick. */
+enum {
+    MAX_PATHS = 10000,
+    MAX_LEVELS = 500,
+    MAX_NAME_SIZE = 500,
+};
+
+enum {
+    HEADER_PIXELS = 56,
+    ROW_PIXELS = 18,
+    GREY = 0xd0d0d0,
+    TIME_BITS = 128,
+};
+
+struct box {
+    struct trc_text name;
+    uint32_t colour;
+    size_t row;
+    unsigned __int128 start_ns;
+    unsigned __int128 total_ns;
+    const struct trc_call_path *path; /* NULL if it stands for several */
+};
+
+/* The children so far of the last box in the row above. */
+struct row {
+    unsigned __int128 next_ns;
+    unsigned __int128 merged_ns;
+    uint64_t merged_count;
+};
+
+struct graph {
+    const struct trc_road *road;
+    struct trc_call_tree tree;
+    struct trc_buffer *out;
+    unsigned least_bits; /* of a total that gets a box of its own */
+    size_t last_row;     /* row 0 has the box for everything */
+    struct row rows[MAX_LEVELS + 2];
+};
+
+static void graph_free(struct graph *graph)
+{
+    trc_call_tree_free(&graph->tree);
+}
+
+static unsigned bit_length(unsigned __int128 number)
+{
+    if (number >> 64)
+        return TIME_BITS - (unsigned)__builtin_clzll((uint64_t)(number >> 64));
+    return number ? 64 - (unsigned)__builtin_clzll((uint64_t)number) : 0;
+}
+
+static unsigned find_least_bits(const struct trc_call_tree *tree)
+{
+    size_t counts[TIME_BITS + 1] = {0}, drawn = 0;
+    TRC_EACH(path, &tree->paths)
+        counts[bit_length(path->total_ns)] += path->depth < MAX_LEVELS;
+    unsigned bits = TIME_BITS;
+    while (bits && (drawn += counts[bits]) <= MAX_PATHS)
+        bits--;
+    return bits + 1;
+}
+
+static bool has_own_box(const struct graph *graph, const struct trc_call_path *path)
+{
+    return path->depth < MAX_LEVELS && bit_length(path->total_ns) >= graph->least_bits;
+}
+
+static size_t count_rows(const struct graph *graph)
+{
+    size_t levels = 0;
+    TRC_EACH(path, &graph->tree.paths)
+        if (has_own_box(graph, path))
+            levels = TRC_MAX(levels, (size_t)path->depth + 1);
+    /* One for everything, and one for what is merged under the deepest box. */
+    return levels + 2;
+}
+
+static void append_name(struct trc_buffer *out, struct trc_text name)
+{
+    size_t size = TRC_MIN(name.size, (size_t)MAX_NAME_SIZE);
+    while (size < name.size && size > MAX_NAME_SIZE - 3 && (name.bytes[size] & 0xc0) == 0x80)
+        size--;
+    trc_append_xml_text(out, (struct trc_text){name.bytes, size});
+    if (size < name.size)
+        trc_buffer_append_string(out, "...");
+}
+
+static double percent_of(const struct graph *graph, unsigned __int128 ns)
+{
+    return 100 * (double)ns / (double)graph->tree.whole_ns;
+}
+
+static void append_tooltip(const struct graph *graph, const struct box *box)
+{
+    trc_buffer_append_string(graph->out, "<title>");
+    append_name(graph->out, box->name);
+    trc_buffer_printf(graph->out, ": %s (%.2f%%)",
+                      trc_duration_phrase((__int128)box->total_ns).text,
+                      percent_of(graph, box->total_ns));
+    if (box->path)
+        trc_buffer_printf(graph->out, ", self %s, %s call%s",
+                          trc_duration_phrase((__int128)box->path->self_ns).text,
+                          trc_count_phrase(box->path->count).text,
+                          box->path->count == 1 ? "" : "s");
+    trc_buffer_append_string(graph->out, "</title>");
+}
+
+/* A nested svg clips its label, so the picture is right at any width, and without the script. */
+static void append_box(const struct graph *graph, const struct box *box)
+{
+    struct trc_buffer *out = graph->out;
+    trc_buffer_printf(
+        out, "<svg class=\"%s\" x=\"%.4f%%\" width=\"%.4f%%\" y=\"%zu\" height=\"%d\"",
+        box->path ? "timer" : "group", percent_of(graph, box->start_ns),
+        percent_of(graph, box->total_ns), HEADER_PIXELS + box->row * ROW_PIXELS, ROW_PIXELS - 1);
+    trc_buffer_printf(out, " data-row=\"%zu\" data-start-ns=\"", box->row);
+    trc_append_wide(out, box->start_ns);
+    trc_buffer_append_string(out, "\" data-total-ns=\"");
+    trc_append_wide(out, box->total_ns);
+    trc_buffer_append_string(out, "\">");
+    append_tooltip(graph, box);
+    trc_buffer_printf(out, "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>", box->colour);
+    trc_buffer_append_string(out, "<text x=\"4\" y=\"13\">");
+    append_name(out, box->name);
+    trc_buffer_append_string(out, "</text></svg>\n");
+}
+
+/* Ends the rows below `kept`, each with a box for what was merged in it. */
+static void end_rows(struct graph *graph, size_t kept)
+{
+    for (; graph->last_row > kept; graph->last_row--) {
+        const struct row *row = &graph->rows[graph->last_row];
+        if (!row->merged_ns)
+            continue;
+        char name[TRC_NUMBER_ROOM + sizeof "( more)"];
+        snprintf(name, sizeof name, "(%s more)", trc_count_phrase(row->merged_count).text);
+        append_box(graph, &(struct box){trc_text_of(name), GREY, graph->last_row, row->next_ns,
+                                        row->merged_ns, NULL});
+    }
+}
+
+static void add_path(struct graph *graph, const struct trc_call_path *path)
+{
+    size_t index = (size_t)path->depth + 1;
+    if (index > graph->last_row)
+        return; /* its caller was merged */
+    end_rows(graph, index);
+    struct row *row = &graph->rows[index];
+    if (!has_own_box(graph, path)) {
+        row->merged_ns += path->total_ns;
+        row->merged_count++;
+        return;
+    }
+    struct trc_text name = trc_call_path_name(graph->road, path);
+    uint32_t colour = trc_colour_of(trc_road_name(graph->road, path->name));
+    append_box(graph, &(struct box){name, colour, index, row->next_ns, path->total_ns, path});
+    graph->rows[++graph->last_row] = (struct row){.next_ns = row->next_ns};
+    row->next_ns += path->total_ns;
+}
+
+static void append_boxes(struct graph *graph)
+{
+    append_box(graph, &(struct box){trc_text_of("all"), GREY, .total_ns = graph->tree.whole_ns});
+    graph->last_row = 1;
+    TRC_EACH(path, &graph->tree.paths)
+        add_path(graph, path);
+    end_rows(graph, 0);
+}
+
+static void append_head(const struct graph *graph)
+{
+    trc_buffer_printf(graph->out,
+                      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"100%%\" height=\"%zu\">\n"
+                      "<style><![CDATA[\n%s]]></style>\n"
+                      "<rect id=\"background\" width=\"100%%\" height=\"100%%\"/>\n"
+                      "<text id=\"heading\" x=\"8\" y=\"22\">Flame graph</text>\n"
+                      "<text id=\"status\" x=\"8\" y=\"46\">%s</text>\n",
+                      HEADER_PIXELS + count_rows(graph) * ROW_PIXELS, TRC_FLAMEGRAPH_CSS,
+                      graph->tree.whole_ns ? "" : "No span took any time.");
+}
+
+bool trc_export_flamegraph(struct trc_road *road, struct trc_pieces *pieces,
+                           struct trc_error *error)
+{
+    TRC_AUTO(graph_free)
+    struct graph graph = {.road = road, .out = trc_pieces_buffer(pieces, NULL)};
+    if (!trc_call_tree_take(&graph.tree, road, error))
+        return false;
+    graph.least_bits = find_least_bits(&graph.tree);
+    append_head(&graph);
+    if (graph.tree.whole_ns) {
+        append_boxes(&graph);
+        trc_buffer_printf(graph.out, "<script><![CDATA[\n%s]]></script>\n", TRC_FLAMEGRAPH_JS);
+    }
+    trc_buffer_append_string(graph.out, "</svg>\n");
+    return true;
+}

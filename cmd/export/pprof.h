@@ -1,0 +1,11 @@
+/* The call tree as a profile for pprof, as trc-export(1) describes it. */
+#ifndef TRC_CMD_EXPORT_PPROF_H
+#define TRC_CMD_EXPORT_PPROF_H
+
+#include "cmd/analysis/road.h"
+#include "cmd/export/pieces.h"
+
+/* Runs the road. The caller finishes `pieces`. */
+bool trc_export_pprof(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error);
+
+#endif
