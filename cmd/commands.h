@@ -8,9 +8,11 @@ extern const struct trc_command trc_command_stats;
 extern const struct trc_command trc_command_merge;
 extern const struct trc_command trc_command_filter;
 extern const struct trc_command trc_command_export;
+extern const struct trc_command trc_command_import;
 extern const struct trc_command trc_command_info;
 extern const struct trc_command trc_command_dump;
 extern const struct trc_command trc_command_verify;
 extern const struct trc_command trc_command_recover;
+extern const struct trc_command trc_command_record;
 
 #endif

@@ -281,8 +281,7 @@ static bool spool(int *descriptor, struct trc_error *error)
     return true;
 }
 
-static bool open_input(struct trc_file *file, bool is_standard_input, bool *can_reopen,
-                       struct trc_error *error)
+static bool open_input(struct trc_file *file, bool is_standard_input, struct trc_error *error)
 {
     file->descriptor = is_standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
                                          : open(file->path, O_RDONLY | O_CLOEXEC);
@@ -293,7 +292,7 @@ static bool open_input(struct trc_file *file, bool is_standard_input, bool *can_
         return trc_fail(error, "it is a folder, not a trace");
     if (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode))
         return trc_fail(error, "it is a terminal or another device, not a trace");
-    *can_reopen = S_ISREG(status.st_mode) && !is_standard_input;
+    file->is_temporary = !S_ISREG(status.st_mode) || is_standard_input;
     return S_ISREG(status.st_mode) || spool(&file->descriptor, error);
 }
 
@@ -303,12 +302,12 @@ bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust
     bool is_standard_input = strcmp(path, "-") == 0;
     const char *name = is_standard_input ? "standard input" : path;
     size_t index = trace->files.count;
-    bool can_reopen = false;
     /* The live file comes first: whatever leaves it afterwards is in the .trc by then. */
     TRC_AUTO(trc_recovery_free) struct trc_recovery recovery = {0};
     if ((!is_standard_input && !trc_recovery_read(&recovery, path, error)) ||
         !add_file_entry(trace, -1, name, error) ||
-        !open_input(&trace->files.items[index], is_standard_input, &can_reopen, error) ||
+        !open_input(&trace->files.items[index], is_standard_input, error) ||
+        (trace->convert && !trace->convert(trace, &trace->files.items[index], error)) ||
         !load_last_file(trace, &recovery, distrust_index, error))
         return trc_fail_within(error, "%s: ", name);
     if (recovery.is_unreadable &&
@@ -318,7 +317,7 @@ bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust
                                name))
         return trc_out_of_memory(error);
     bool may_be_replaced = recovery.is_running && recovery.live.header.keeps_newest;
-    if (can_reopen && index >= FILES_KEPT_OPEN && !may_be_replaced)
+    if (!trace->files.items[index].is_temporary && index >= FILES_KEPT_OPEN && !may_be_replaced)
         trc_close(&trace->files.items[index].descriptor);
     return true;
 }

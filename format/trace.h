@@ -11,7 +11,8 @@ struct trc_file {
     const char *path; /* as messages name it */
     uint64_t size;
     uint64_t inode;
-    int descriptor; /* -1 if readers open it by its path, as most do, to spare descriptors */
+    int descriptor;    /* -1 if readers open it by its path, as most do, to spare descriptors */
+    bool is_temporary; /* so its path does not lead to it */
 };
 
 struct trc_recording {
@@ -71,6 +72,9 @@ struct trc_finding {
 };
 
 struct trc_trace {
+    /* If not NULL, it sees each file before it is loaded, and may put a temporary one in its place.
+     */
+    bool (*convert)(struct trc_trace *trace, struct trc_file *file, struct trc_error *error);
     struct trc_intern names; /* of events and keys, from all recordings */
     TRC_ARRAY(struct trc_file) files;
     /* trc_trace_finish() sorts these, so that the order of the files makes no difference. */

@@ -1,6 +1,7 @@
 /* The first half of the road: the catalog, the window, and which chunks to read. */
 #include "cmd/analysis/lookahead.h"
 #include "cmd/analysis/road.h"
+#include "cmd/import/import.h"
 #include "format/finish.h"
 #include "format/links.h"
 #include "format/live.h"
@@ -128,6 +129,7 @@ bool trc_road_open(struct trc_road *road, const struct trc_request *request,
 {
     struct trc_trace *trace = &road->trace;
     road->filter = &request->filter;
+    trace->convert = trc_import_if_json;
     TRC_EACH(path, &request->paths)
         if (!is_live_file_of_another(request, *path) &&
             !trc_trace_add_file(trace, *path, request->distrust_index, error))

@@ -32,6 +32,7 @@ struct chrome {
     struct trc_spellings names;
     struct trc_tracks tracks;
     struct marks marks;
+    uint32_t category_key;
 };
 
 /* Writes the events of one block. */
@@ -44,6 +45,7 @@ struct pen {
     uint64_t whole_us; /* of the last time, which the next one most often shares */
     uint8_t whole_us_digits[TRC_NUMBER_ROOM];
     size_t whole_us_size;
+    uint32_t category_key;
     int64_t nudged_ns; /* see needs_nudge() */
 };
 
@@ -106,11 +108,45 @@ static inline __attribute__((always_inline)) void start_event(struct pen *pen, c
     pen->buffer->count = (size_t)(at - pen->buffer->items);
 }
 
+/* An imported event's category is among its metadata, and goes back to where it came from. */
+static const struct trc_value *category_of(const struct pen *pen, const struct trc_span *span)
+{
+    if (pen->category_key != TRC_NONE)
+        TRC_EACH_VALUE(value, pen->block, span)
+            if (value->key == pen->category_key && value->type == TRC_TYPE_STRING)
+                return value;
+    return NULL;
+}
+
+static void append_category(struct trc_buffer *buffer, const struct trc_value *category)
+{
+    trc_buffer_append_string(buffer, ",\"cat\":");
+    trc_append_json_string(buffer, trc_value_text(category));
+}
+
+static void append_args(struct pen *pen, const struct trc_span *span,
+                        const struct trc_value *category)
+{
+    const char *separator = ",\"args\":{";
+    TRC_EACH_VALUE(value, pen->block, span) {
+        if (value == category)
+            continue;
+        trc_buffer_append_string(pen->buffer, separator);
+        trc_append_name(pen->buffer, pen->names, value->key);
+        trc_buffer_append_string(pen->buffer, ":");
+        trc_append_json_value(pen->buffer, value);
+        separator = ",";
+    }
+    trc_buffer_append_string(pen->buffer, separator[1] ? "" : "}");
+}
+
 static inline void finish_event(struct pen *pen, bool is_end, const struct trc_span *span)
 {
+    const struct trc_value *category = span->first_value ? category_of(pen, span) : NULL;
+    if (category)
+        append_category(pen->buffer, category);
     if (!is_end && span->first_value) {
-        trc_buffer_append_string(pen->buffer, ",\"args\":");
-        trc_append_metadata(pen->buffer, pen->names, pen->block, span);
+        append_args(pen, span, category);
     } else if (is_end && span->flags & TRC_SPAN_PARTIAL) {
         trc_buffer_append_string(pen->buffer, ",\"args\":{\"trc.partial\":true}");
     }
@@ -120,7 +156,9 @@ static inline void finish_event(struct pen *pen, bool is_end, const struct trc_s
 /* An id is a string, since a viewer would round a number to a double. */
 static void append_id(struct trc_buffer *buffer, const char *category, uint64_t id)
 {
-    trc_buffer_printf(buffer, ",\"cat\":\"%s\",\"id\":\"0x%" PRIx64 "\"", category, id);
+    if (category)
+        trc_buffer_printf(buffer, ",\"cat\":\"%s\"", category);
+    trc_buffer_printf(buffer, ",\"id\":\"0x%" PRIx64 "\"", id);
 }
 
 /* Viewers pair the two ends by name as well as by id, so both get the same one. */
@@ -160,7 +198,7 @@ static void write_activity_event(struct pen *pen, bool is_end, const struct trc_
     trc_append_name(pen->buffer, pen->names, span->name);
     trc_buffer_printf(pen->buffer, ",\"ts\":%s%" PRIu64 ".%03" PRIu64, ns < 0 ? "-" : "",
                       magnitude_ns / 1000, magnitude_ns % 1000);
-    append_id(pen->buffer, "activity", id);
+    append_id(pen->buffer, category_of(pen, span) ? NULL : "activity", id);
     finish_event(pen, is_end, span);
 }
 
@@ -171,8 +209,10 @@ static bool write_activities(struct chrome *chrome, const struct trc_block *bloc
     const struct trc_road *road = chrome->road;
     uint64_t first_id = ((uint64_t)block->stream << ACTIVITY_PLACE_BITS) +
                         road->trace.chunks.items[road->plan.items[job->number]].chunk.first_event;
-    struct pen pen = {
-        .names = &chrome->names, .block = block, .buffer = trc_pieces_buffer(chrome->pieces, job)};
+    struct pen pen = {.category_key = chrome->category_key,
+                      .names = &chrome->names,
+                      .block = block,
+                      .buffer = trc_pieces_buffer(chrome->pieces, job)};
     for (size_t i = 0; i < block->spans.count; i++) {
         const struct trc_span *span = &block->spans.items[i];
         if (span->flags & TRC_SPAN_LEFT_OUT)
@@ -251,8 +291,12 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
     mark_ties(block, has_tie);
 
     struct trc_track track = chrome->tracks.by_stream.items[block->stream];
-    struct pen pen = {&chrome->names, block, trc_pieces_buffer(chrome->pieces, job),
-                      .whole_us = UINT64_MAX, .nudged_ns = INT64_MIN};
+    struct pen pen = {&chrome->names,
+                      block,
+                      trc_pieces_buffer(chrome->pieces, job),
+                      .whole_us = UINT64_MAX,
+                      .category_key = chrome->category_key,
+                      .nudged_ns = INT64_MIN};
     pen.head_size =
         (size_t)snprintf(pen.head, sizeof pen.head,
                          EVENT_START "?\",\"pid\":%u,\"tid\":%u,\"name\":", track.pid, track.tid);
@@ -333,6 +377,7 @@ bool trc_export_chrome(struct trc_road *road, struct trc_pieces *pieces, struct 
     chrome.marks = (struct marks){trc_intern_find(names, trc_text_of(TRC_FRAME_NAME)),
                                   trc_intern_find(names, trc_text_of(TRC_FLOW_OUT_NAME)),
                                   trc_intern_find(names, trc_text_of(TRC_FLOW_IN_NAME))};
+    chrome.category_key = trc_intern_find(names, trc_text_of(TRC_CATEGORY_KEY));
     write_preamble(&chrome, trc_pieces_buffer(pieces, NULL));
     struct trc_sink sink = {.context = &chrome, .take = take_block, .wants_all_metadata = true};
     if (!trc_pieces_flush(pieces, NULL, error) || !trc_road_run(road, &sink, error))

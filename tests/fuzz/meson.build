@@ -10,7 +10,7 @@ fuzz_harness = static_library('trc_fuzz', 'exercise.c', 'harness.c', 'records.c'
 fuzz_dependency = declare_dependency(link_with: fuzz_harness,
   dependencies: [command_dependency, trc_static_dependency])
 
-foreach name : ['catalog', 'chunks', 'config', 'environment', 'glob', 'live', 'scan', 'units',
+foreach name : ['catalog', 'chunks', 'config', 'environment', 'glob', 'json', 'live', 'scan', 'units',
                 'where']
   fuzzers += executable('fuzz_' + name, 'fuzz_' + name + '.c',
     link_args: ['-fsanitize=fuzzer'] + (name == 'config' ? ['-Wl,--wrap=regcomp'] : []),

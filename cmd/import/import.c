@@ -1,0 +1,118 @@
+#include "cmd/import/import.h"
+
+#include "cmd/cli/numbers.h"
+#include "cmd/import/importer.h"
+#include "format/io.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+
+enum {
+    SNIFFED_SIZE = 1024,
+    BYTE_ORDER_MARK_SIZE = 3,
+};
+
+static void importer_free(struct trc_importer *importer)
+{
+    trc_intern_free(&importer->names);
+    trc_intern_free(&importer->process_keys);
+    trc_intern_free(&importer->track_keys);
+    trc_array_free(&importer->processes);
+    trc_array_free(&importer->tracks);
+    trc_sorter_free(&importer->halves);
+    trc_sorter_free(&importer->wholes);
+    trc_buffer_free(&importer->last_async_values);
+    trc_buffer_free(&importer->values);
+    trc_buffer_free(&importer->scratch);
+    trc_arena_free(&importer->unescaped);
+}
+
+/* A .trc file can start with a brace and a tab too, as a length and a tag, but control characters
+ * follow at once. */
+static bool looks_like_json(const struct trc_buffer *start)
+{
+    const char *text = (const char *)start->items;
+    size_t first = strspn(text, " \t\r\n");
+    for (size_t i = 0; i < TRC_MIN(start->count, 12); i++)
+        if ((unsigned char)text[i] < ' ' && !memchr("\t\r\n", text[i], 3))
+            return false;
+    return first < start->count && (text[first] == '{' || text[first] == '[');
+}
+
+static bool sniff(struct trc_source *source, bool *is_json, struct trc_error *error)
+{
+    if (!trc_source_open(source, error) || !trc_source_slide(source, 0, SNIFFED_SIZE, error))
+        return false;
+    const uint8_t *start = source->window.items;
+    if (memcmp(start, "\xff\xfe{", 3) == 0 || memcmp(start, "\xff\xfe[", 3) == 0)
+        return trc_fail(error, "it is JSON in UTF-16; save it as UTF-8");
+    if (memcmp(start, "\xef\xbb\xbf", BYTE_ORDER_MARK_SIZE) == 0 &&
+        !trc_source_slide(source, BYTE_ORDER_MARK_SIZE, SNIFFED_SIZE, error))
+        return false;
+    *is_json = looks_like_json(&source->window);
+    return true;
+}
+
+static bool report_skipped(const struct trc_importer *importer)
+{
+    TRC_AUTO(trc_buffer_free) struct trc_buffer list = {0};
+    for (size_t phase = 0; phase < TRC_COUNT_OF(importer->skipped); phase++)
+        if (importer->skipped[phase])
+            trc_buffer_printf(&list, ", %s of phase %c",
+                              trc_count_phrase(importer->skipped[phase]).text,
+                              phase ? (int)phase : '?');
+    if (importer->skipped_untimed)
+        trc_buffer_printf(&list, ", %s with no phase or no valid time",
+                          trc_count_phrase(importer->skipped_untimed).text);
+    return !list.failed &&
+           (!list.count || trc_trace_add_finding(importer->trace, false, "%s: events skipped: %s",
+                                                 importer->path, (char *)list.items + 2));
+}
+
+/* A trace with no events still has a process, since a file holds at least one recording. */
+static bool settle_extent(struct trc_importer *importer, struct trc_error *error)
+{
+    if (importer->first_ns > importer->last_ns)
+        importer->first_ns = importer->last_ns = 0;
+    if (importer->last_ns - importer->first_ns > TRC_MAX_TIME_NS)
+        return trc_fail(error, "its events are past the limit of 73 years apart");
+    struct trc_party nobody = {.name = trc_intern_add(&importer->names, trc_text_of(""))};
+    return (nobody.name != TRC_NONE &&
+            (importer->processes.count || trc_array_push(&importer->processes, nobody))) ||
+           trc_out_of_memory(error);
+}
+
+/* Each converted file stays open, and a job can have thousands of ranks. */
+static void allow_more_descriptors(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
+bool trc_import_if_json(struct trc_trace *trace, struct trc_file *file, struct trc_error *error)
+{
+    TRC_AUTO(trc_source_free) struct trc_source source = {.descriptor = file->descriptor};
+    bool is_json;
+    if (!sniff(&source, &is_json, error))
+        return false;
+    if (!is_json)
+        return true;
+    TRC_AUTO(importer_free)
+    struct trc_importer importer = {
+        .trace = trace, .path = file->path, .first_ns = INT64_MAX, .last_ns = INT64_MIN};
+    importer.category_key = trc_intern_add(&importer.names, trc_text_of(TRC_CATEGORY_KEY));
+    if (importer.category_key == TRC_NONE)
+        return trc_out_of_memory(error);
+    if (!trc_import_document(&importer, &source, error) || !settle_extent(&importer, error) ||
+        !trc_import_pair(&importer, error))
+        return false;
+    allow_more_descriptors();
+    trc_close(&file->descriptor);
+    file->descriptor = trc_temporary_file();
+    file->is_temporary = true;
+    if (file->descriptor < 0)
+        return trc_fail_errno(error, errno, "cannot make a temporary file");
+    return trc_import_write(&importer, file->descriptor, error) &&
+           (report_skipped(&importer) || trc_out_of_memory(error));
+}

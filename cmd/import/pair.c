@@ -1,0 +1,174 @@
+/* Pairs begins with ends, in whatever order the file has them. */
+#include "cmd/import/importer.h"
+
+enum {
+    /* How far down the open activities of one id an end looks for its name. */
+    DEEPEST_SEARCH = 64
+};
+
+static bool add(struct trc_sorter *sorter, struct trc_item item, const void *values, size_t size,
+                const void *more, size_t more_size, struct trc_error *error)
+{
+    item.values_size = (uint32_t)(size + more_size);
+    uint8_t *room = trc_sorter_add(sorter, &item, error);
+    if (!room)
+        return false;
+    trc_copy_bytes(room, values, size);
+    trc_copy_bytes(room + size, more, more_size);
+    return true;
+}
+
+static uint32_t process_of(const struct trc_importer *importer, const struct trc_item *item)
+{
+    return importer->tracks.items[item->track].process;
+}
+
+/* `end` is NULL for a begin that has none. */
+static bool join(struct trc_importer *importer, struct trc_item begin, const void *values,
+                 const struct trc_item *end, const void *end_values, struct trc_error *error)
+{
+    struct trc_item whole = begin;
+    whole.is_partial = !end || end->is_partial;
+    if (begin.kind == TRC_ITEM_BEGIN) {
+        whole.kind = TRC_ITEM_SPAN;
+        whole.group = trc_import_group(process_of(importer, &begin), begin.track);
+        whole.end_ns = end ? end->time_ns : TRC_NEVER;
+    } else {
+        whole.kind = TRC_ITEM_ACTIVITY;
+        whole.group = trc_import_group(process_of(importer, &begin), TRC_NONE);
+        whole.time_ns = end ? end->time_ns : importer->last_ns;
+    }
+    return add(&importer->wholes, whole, values, begin.values_size, end_values,
+               end ? end->values_size : 0, error);
+}
+
+static bool release_last_async(struct trc_importer *importer, struct trc_error *error)
+{
+    bool is_held = importer->has_last_async;
+    importer->has_last_async = false;
+    return !is_held ||
+           add(&importer->halves, importer->last_async, importer->last_async_values.items,
+               importer->last_async.values_size, NULL, 0, error);
+}
+
+/* clang gives every pair the same id, and only their being next to each other tells them apart. */
+static bool ends_last_async(const struct trc_importer *importer, const struct trc_item *item)
+{
+    const struct trc_item *begin = &importer->last_async;
+    return importer->has_last_async && item->kind == TRC_ITEM_ASYNC_END &&
+           item->order == begin->order + 1 && item->group == begin->group &&
+           item->name == begin->name && item->track == begin->track &&
+           item->time_ns >= begin->time_ns;
+}
+
+bool trc_import_item(struct trc_importer *importer, struct trc_item item,
+                     const struct trc_buffer *values, struct trc_error *error)
+{
+    if (values->failed || importer->last_async_values.failed || item.name == TRC_NONE)
+        return trc_out_of_memory(error);
+    item.values_size = (uint32_t)values->count;
+    importer->first_ns = TRC_MIN(importer->first_ns, item.time_ns);
+    importer->last_ns =
+        TRC_MAX(importer->last_ns, item.end_ns == TRC_NEVER ? item.time_ns : item.end_ns);
+    if (item.kind < TRC_ITEM_ASYNC_BEGIN) {
+        item.group = trc_import_group(process_of(importer, &item), item.track);
+        return add(item.kind < TRC_ITEM_BEGIN ? &importer->wholes : &importer->halves, item,
+                   values->items, values->count, NULL, 0, error);
+    }
+    item.group |= (uint64_t)1 << 63;
+    if (ends_last_async(importer, &item)) {
+        importer->has_last_async = false;
+        return join(importer, importer->last_async, importer->last_async_values.items, &item,
+                    values->items, error);
+    }
+    if (!release_last_async(importer, error))
+        return false;
+    importer->last_async = item;
+    importer->last_async_values.count = 0;
+    trc_buffer_append(&importer->last_async_values, values->items, values->count);
+    importer->has_last_async = true;
+    return true;
+}
+
+/* The begins of one group that have no end yet. */
+struct open_begins {
+    TRC_ARRAY(struct open_begin {
+        struct trc_item item;
+        size_t values_offset;
+        bool has_ended;
+    }) begins;
+    struct trc_buffer values;
+};
+
+static void open_begins_free(struct open_begins *open)
+{
+    trc_array_free(&open->begins);
+    trc_buffer_free(&open->values);
+}
+
+static bool close_begin(struct trc_importer *importer, struct open_begins *open,
+                        struct open_begin *begin, const struct trc_item *end,
+                        struct trc_error *error)
+{
+    if (!join(importer, begin->item, open->values.items + begin->values_offset, end,
+              end ? end + 1 : NULL, error))
+        return false;
+    begin->has_ended = true;
+    for (; open->begins.count && trc_array_last(&open->begins)->has_ended; open->begins.count--)
+        open->values.count = trc_array_last(&open->begins)->values_offset;
+    return true;
+}
+
+/* An E closes the innermost B. An async end prefers its own name, and then its own process. */
+static struct open_begin *begin_for(const struct trc_importer *importer,
+                                    const struct open_begins *open, const struct trc_item *end)
+{
+    struct open_begin *best = NULL;
+    int best_score = -1;
+    for (size_t i = open->begins.count;
+         i-- > 0 && open->begins.count - i <= DEEPEST_SEARCH && best_score < 3;) {
+        struct open_begin *begin = &open->begins.items[i];
+        int score = end->kind == TRC_ITEM_END
+                        ? 3
+                        : 2 * (begin->item.name == end->name) +
+                              (process_of(importer, &begin->item) == process_of(importer, end));
+        if (!begin->has_ended && score > best_score) {
+            best = begin;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static bool take_half(struct trc_importer *importer, struct open_begins *open,
+                      const struct trc_item *item, struct trc_error *error)
+{
+    if (item->kind == TRC_ITEM_BEGIN || item->kind == TRC_ITEM_ASYNC_BEGIN) {
+        struct open_begin begin = {*item, open->values.count, false};
+        trc_buffer_append(&open->values, item + 1, item->values_size);
+        return (!open->values.failed && trc_array_push(&open->begins, begin)) ||
+               trc_out_of_memory(error);
+    }
+    struct open_begin *begin = begin_for(importer, open, item);
+    importer->tracks.items[item->track].unmatched_ends += !begin;
+    return !begin || close_begin(importer, open, begin, item, error);
+}
+
+bool trc_import_pair(struct trc_importer *importer, struct trc_error *error)
+{
+    TRC_AUTO(open_begins_free) struct open_begins open = {0};
+    if (!release_last_async(importer, error) || !trc_sorter_finish(&importer->halves, error))
+        return false;
+    for (const struct trc_item *item; trc_sorter_next(&importer->halves, &item, error);) {
+        while (open.begins.count && (!item || item->group != open.begins.items[0].item.group))
+            if (!close_begin(importer, &open, trc_array_last(&open.begins), NULL, error))
+                return false;
+        if (!item) {
+            trc_sorter_free(&importer->halves);
+            return true;
+        }
+        if (!take_half(importer, &open, item, error))
+            return false;
+    }
+    return false;
+}
