@@ -9,6 +9,7 @@ command_sources = files(
   'analysis/frame_split.c',
   'analysis/frames.c',
   'analysis/lookahead.c',
+  'analysis/longest.c',
   'analysis/meters.c',
   'analysis/plan.c',
   'analysis/ranking.c',
@@ -46,22 +47,67 @@ command_sources = files(
   'cli/yaml_file.c',
   'dump.c',
   'export.c',
+  'export/call_tree.c',
   'export/chrome.c',
+  'export/colour.c',
+  'export/csv.c',
   'export/dot.c',
+  'export/flamegraph.c',
+  'export/folded.c',
   'export/gzip.c',
   'export/line_merge.c',
   'export/listing.c',
+  'export/packets.c',
+  'export/perfetto.c',
   'export/pieces.c',
+  'export/pprof.c',
   'export/tracks.c',
   'filter.c',
+  'import.c',
+  'import/document.c',
+  'import/event.c',
+  'import/import.c',
+  'import/json.c',
+  'import/pair.c',
+  'import/sorter.c',
+  'import/source.c',
+  'import/times.c',
+  'import/write.c',
   'info.c',
   'merge.c',
+  'record.c',
+  'record/family.c',
+  'record/parts.c',
+  'record/preload.c',
+  'record/variables.c',
   'recover.c',
   'stats.c',
   'verify.c',
 )
 
+# The recorder's table of settings, without the recorder.
+command_sources += files('../libtrace/meter_table.c', '../libtrace/settings.c')
+
+# Scripts and styles as C strings: export/flamegraph.js is TRC_FLAMEGRAPH_JS in cmd/embedded.h.
+fs = import('fs')
+embedded = configuration_data()
+foreach path : ['export/flamegraph.css', 'export/flamegraph.js']
+  embedded.set_quoted('TRC_' + fs.name(path).underscorify().to_upper(),
+    fs.read(path).replace('\\', '\\\\').replace('\n', '\\n'))
+endforeach
+configure_file(output: 'embedded.h', configuration: embedded)
+
+pprof_dependency = declare_dependency(sources: pprof_proto[1],
+  link_with: static_library('trc_pprof', pprof_proto, dependencies: protobuf_c))
+
 command_dependencies = [
+  pprof_dependency,
+  declare_dependency(include_directories: trc_include,
+    compile_args: [
+      '-DTRC_MODULE_FOLDER="@0@"'.format(module_folder),
+      '-DTRC_INSTALLED_MODULE_FOLDER="@0@"'.format(get_option('prefix') / module_folder)]),
+  declare_dependency(sources: perfetto_proto[1], link_with: static_library('trc_perfetto',
+    perfetto_proto, dependencies: protobuf_c)),
   format_dependency,
   dependency('libcyaml'),
   dependency('yaml-0.1'),

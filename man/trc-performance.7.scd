@@ -145,6 +145,14 @@ recording, *trc stats* must count every span, or the row fails.
 	its standard output in a new file of the same folder. Target: 10 times as
 	fast.
 
+*call-trees*
+	Wall time of *trc export* with *--pprof*, *--folded* and *--flamegraph*, each
+	into a new file. Target: twice that of plain *trc stats* on the same trace.
+
+*span-exports*
+	Wall time of *trc export --csv* and *--perfetto*, each with its standard
+	output in a new file. Target: 1.5 times *--chrome* on the same trace.
+
 *merge*
 	Wall time of *trc merge* and of *cat* on four recordings that share the
 	spans, each into a new file of the same folder. Target: twice the time of

@@ -72,7 +72,7 @@ static bool complete_open_spans(const struct run *run, struct worker *worker, ui
     /* A span that is open at the window's first moment is outside it if it ends right then. */
     bool needs_ends = (road->filter->min_duration_ns &&
                        (!run->sink->waits_for_ends || road->selection.has_marks)) ||
-                      worker->block.end_ns == road->from_ns;
+                      road->needs_early_ends || worker->block.end_ns == road->from_ns;
     return (!needs_ends && !decoding.wants_all_keys && !decoding.key_count) ||
            trc_lookahead_complete(&worker->lookahead, &road->trace, chunk, decoding, needs_ends,
                                   &worker->block, error);
@@ -178,6 +178,8 @@ static bool take_chunk(void *context, struct trc_job *job, struct trc_error *err
         !complete_and_clip(run, worker, chunk, error))
         return false;
     trc_selection_apply(&road->selection, &worker->block);
+    if (road->narrow && !road->narrow(road->narrow_context, &worker->block, job, error))
+        return false;
     if (!run->sink->keeps_entities)
         name_entities(road, &worker->block);
     note_what_is_kept(worker);

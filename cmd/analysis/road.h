@@ -39,6 +39,12 @@ struct trc_road {
 
     /* If not NULL, called now and then during a run, on one worker at a time. */
     void (*show_progress)(uint64_t chunks_done, uint64_t chunks);
+    /* If not NULL, it may leave out more of each block, after the selection. It fails as a sink
+     * does. */
+    bool (*narrow)(void *context, struct trc_block *block, struct trc_job *job,
+                   struct trc_error *error);
+    void *narrow_context;
+    bool needs_early_ends; /* a span that ends later has its `end_ns` all the same */
     /* After a run: */
     bool kept_span;
     bool kept_anything;

@@ -26,17 +26,35 @@ static bool has_failed(const struct trc_crew *crew)
     return __atomic_load_n(&crew->has_failed, __ATOMIC_RELAXED);
 }
 
-bool trc_job_wait_turn(struct trc_job *job)
+static bool wait_until_next(const struct trc_job *job, const size_t *next_job)
 {
     struct trc_crew *crew = job->crew;
-    if (job->has_turn)
-        return true;
     pthread_mutex_lock(&crew->mutex);
-    while (crew->turn != job->number && !has_failed(crew))
+    while (*next_job != job->number && !has_failed(crew))
         pthread_cond_wait(&crew->turn_passed, &crew->mutex);
-    job->has_turn = !has_failed(crew);
+    bool is_next = !has_failed(crew);
     pthread_mutex_unlock(&crew->mutex);
+    return is_next;
+}
+
+bool trc_job_wait_turn(struct trc_job *job)
+{
+    if (!job->has_turn)
+        job->has_turn = wait_until_next(job, &job->crew->turn);
     return job->has_turn;
+}
+
+bool trc_job_wait_relay(struct trc_job *job, const struct trc_relay *relay)
+{
+    return wait_until_next(job, &relay->next_job);
+}
+
+void trc_job_pass_relay(struct trc_job *job, struct trc_relay *relay)
+{
+    pthread_mutex_lock(&job->crew->mutex);
+    relay->next_job++;
+    pthread_cond_broadcast(&job->crew->turn_passed);
+    pthread_mutex_unlock(&job->crew->mutex);
 }
 
 /* `error` is NULL after success. */

@@ -25,6 +25,16 @@ bool trc_run_jobs(size_t count, unsigned workers, bool take_turns, trc_job_funct
  * it returns. False if another job failed; just return false too, with no error set. */
 bool trc_job_wait_turn(struct trc_job *job);
 
+/* Lets jobs do one short step in their order, long before their turns. A zeroed one is ready. */
+struct trc_relay {
+    size_t next_job;
+};
+
+/* Waits until every earlier job has passed the relay on, which each must do unless it fails. False
+ * as for trc_job_wait_turn(). */
+bool trc_job_wait_relay(struct trc_job *job, const struct trc_relay *relay);
+void trc_job_pass_relay(struct trc_job *job, struct trc_relay *relay);
+
 /* How many cores this process may use. */
 unsigned trc_core_count(void);
 

@@ -6,13 +6,17 @@ bool trc_spellings_prepare(struct trc_spellings *spellings, const struct trc_int
                            bool is_json)
 {
     spellings->is_json = is_json;
+    return trc_spellings_prepare_with(spellings, names,
+                                      is_json ? trc_append_json_string : trc_append_terminal_text);
+}
+
+bool trc_spellings_prepare_with(struct trc_spellings *spellings, const struct trc_intern *names,
+                                void (*append)(struct trc_buffer *buffer, struct trc_text text))
+{
     if (!trc_array_resize(&spellings->offsets, names->keys.count + 1))
         return false;
     for (size_t i = 0; i < names->keys.count; i++) {
-        if (is_json)
-            trc_append_json_string(&spellings->text, names->keys.items[i]);
-        else
-            trc_append_terminal_text(&spellings->text, names->keys.items[i]);
+        append(&spellings->text, names->keys.items[i]);
         spellings->offsets.items[i + 1] = spellings->text.count;
     }
     static const char slack[TRC_SPELLING_SLACK];

@@ -20,6 +20,10 @@ struct trc_spellings {
 bool trc_spellings_prepare(struct trc_spellings *spellings, const struct trc_intern *names,
                            bool is_json);
 
+/* The same for another destination, whose spellings are not for trc_append_metadata(). */
+bool trc_spellings_prepare_with(struct trc_spellings *spellings, const struct trc_intern *names,
+                                void (*append)(struct trc_buffer *buffer, struct trc_text text));
+
 /* In JSON, with its quotes. */
 static inline struct trc_text trc_spelling(const struct trc_spellings *spellings, uint32_t name)
 {

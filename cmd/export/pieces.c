@@ -23,6 +23,7 @@ bool trc_pieces_flush(struct trc_pieces *pieces, struct trc_job *job, struct trc
         trc_gzip_compress(&piece->compressed, &piece->plain);
     if (job && !job->has_turn && !trc_job_wait_turn(job))
         return false;
+    pieces->plain_size += piece->plain.count;
     if (!pieces->is_gzip)
         return trc_output_drain(&pieces->output, &piece->plain, error);
     piece->plain.count = 0;

@@ -20,7 +20,8 @@ struct trc_piece {
 /* A zeroed one may be freed. */
 struct trc_pieces {
     struct trc_output output;
-    bool is_gzip; /* set it before opening to compress whatever the path is */
+    bool is_gzip;        /* set it before opening to compress whatever the path is */
+    uint64_t plain_size; /* of what is written so far */
     struct trc_gzip_member member;
     TRC_ARRAY(struct trc_piece) by_worker;
 };

@@ -27,6 +27,9 @@ COMMANDS = (
     "dump",
     "verify",
     "export --chrome",
+    "export --perfetto",
+    "export --csv",
+    "export --chrome --max-spans 1000000",
     "export --dot",
     "filter --exclude *7 -o OUTPUT",
     "merge -o OUTPUT",
@@ -98,21 +101,43 @@ def stats_time(workspace: Workspace, uftrace: Target, duckdb: Target) -> Iterato
     })
 
 
-def view_time(workspace: Workspace, target: Target) -> Iterator[Line]:
-    trace = shared_trace(workspace, TRC_FRAMES, workspace.spans)
+def against_stats(workspace: Workspace, recorder: Recorder, views: list[str],
+                  target: Target) -> Iterator[Line]:
+    trace = shared_trace(workspace, recorder, workspace.spans)
     best = workspace.best({
         view: partial(elapsed_ms, workspace, [workspace.trc, *view.split(), trace])
-        for view in ("stats", "stats --tree", "stats --frames")})
+        for view in ("stats", *views)})
     plain_ms = best.pop("stats")
     yield Figure("trc stats", plain_ms, "ms")
     for view, time_ms in best.items():
         yield Figure(f"trc {view}", time_ms, "ms", Ratio(time_ms / plain_ms, "plain"), target)
 
 
+def view_time(workspace: Workspace, target: Target) -> Iterator[Line]:
+    return against_stats(workspace, TRC_FRAMES, ["stats --tree", "stats --frames"], target)
+
+
+def call_tree_time(workspace: Workspace, target: Target) -> Iterator[Line]:
+    views = ["export --pprof", "export --folded", "export --flamegraph"]
+    return against_stats(workspace, TRC, views, target)
+
+
 def export_time(workspace: Workspace, target: Target) -> Iterator[Line]:
     return against_peers(workspace, ["export", "--chrome"], {
         "uftrace dump --chrome": (uftrace_command(workspace, "dump", "--chrome"), target),
     })
+
+
+def span_export_time(workspace: Workspace, target: Target) -> Iterator[Line]:
+    trace = shared_trace(workspace, TRC, workspace.spans)
+    best = workspace.best({
+        flag: partial(elapsed_ms, workspace, [workspace.trc, "export", flag, trace])
+        for flag in ("--chrome", "--csv", "--perfetto")})
+    chrome_ms = best.pop("--chrome")
+    yield Figure("trc export --chrome", chrome_ms, "ms")
+    for flag, time_ms in best.items():
+        yield Figure(f"trc export {flag}", time_ms, "ms", Ratio(time_ms / chrome_ms, "Chrome's"),
+                     target)
 
 
 def merge_time(workspace: Workspace, target: Target) -> Iterator[Line]:

@@ -1,0 +1,11 @@
+/* Perfetto's protobuf trace, as trc-export(1) describes it. */
+#ifndef TRC_CMD_EXPORT_PERFETTO_H
+#define TRC_CMD_EXPORT_PERFETTO_H
+
+#include "cmd/analysis/road.h"
+#include "cmd/export/pieces.h"
+
+/* Runs the road. The caller finishes `pieces`. */
+bool trc_export_perfetto(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error);
+
+#endif
