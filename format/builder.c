@@ -362,6 +362,11 @@ bool trc_builder_finish(struct trc_builder *builder, uint64_t recording, struct 
     for (uint32_t depth = chunk->open_least; depth < chunk->open_after; depth++)
         builder->shortened += stack->spans.items[depth + 1].lacks_values;
 
+    size_t text_size = 0;
+    for (size_t i = 0; i < batch.n_columns; i++)
+        text_size += batch.columns[i]->strings.len;
+    builder->frames.is_noise = text_size < 2 * builder->event_count;
+
     Trc__Chunk message = trc_chunk_message(chunk);
     batch.chunk = &message;
     trc_frame_add(&builder->frames, TRC_RECORD(recording, BATCH, batch, &batch));

@@ -42,9 +42,7 @@ void trc_frame_add(struct trc_frame_writer *writer, const Trc__Record *record)
 static const struct {
     ZSTD_cParameter name;
     int value;
-} parameters[] = {
-    {ZSTD_c_compressionLevel, 1},
-    {ZSTD_c_checksumFlag, 1},
+} noise_parameters[] = {
     {ZSTD_c_windowLog, 17},
     {ZSTD_c_hashLog, 12},
     {ZSTD_c_minMatch, 7},
@@ -54,14 +52,14 @@ static const struct {
 
 static bool start_frame(struct trc_frame_writer *writer)
 {
-    if (!writer->zstd) {
-        writer->zstd = ZSTD_createCCtx();
-        if (!writer->zstd)
-            return false;
-        for (size_t i = 0; i < TRC_COUNT_OF(parameters); i++)
-            ZSTD_CCtx_setParameter(writer->zstd, parameters[i].name, parameters[i].value);
-    }
-    ZSTD_CCtx_reset(writer->zstd, ZSTD_reset_session_only);
+    if (!writer->zstd && !(writer->zstd = ZSTD_createCCtx()))
+        return false;
+    ZSTD_CCtx_reset(writer->zstd, ZSTD_reset_session_and_parameters);
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, TRC_MAX(writer->level, 1));
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_checksumFlag, 1);
+    for (size_t i = 0; writer->is_noise && !writer->level && i < TRC_COUNT_OF(noise_parameters);
+         i++)
+        ZSTD_CCtx_setParameter(writer->zstd, noise_parameters[i].name, noise_parameters[i].value);
     ZSTD_CCtx_setPledgedSrcSize(writer->zstd, writer->plain.count);
     writer->frame.count = 0;
     size_t block_headers = 3 * (writer->block_ends.count + 1);

@@ -12,6 +12,8 @@
 
 /* Zeroed, it is ready for a frame. */
 struct trc_frame_writer {
+    int level;     /* zstd's; 0 for its fastest usual one */
+    bool is_noise; /* the next frame is mostly times, and has little text; only level 0 heeds it */
     ZSTD_CCtx *zstd;
     struct trc_buffer plain;
     TRC_ARRAY(size_t) block_ends;

@@ -6,6 +6,12 @@
 #include "format/hash.h"
 #include "format/writer.h"
 
+/* A small trace is compressed hard, which takes it only milliseconds. */
+enum {
+    FEW_EVENTS = 300000,
+    THOROUGH_LEVEL = 9,
+};
+
 struct mapped_label {
     uint32_t process_plus_one; /* for which it holds */
     uint32_t label;
@@ -248,6 +254,8 @@ bool trc_import_write(struct trc_importer *importer, int descriptor, struct trc_
         !trc_array_resize(&scribe.labels, importer->names.keys.count) ||
         !trc_array_resize(&scribe.shortened, count))
         return trc_out_of_memory(error);
+    scribe.builder->frames.level = scribe.writer.frames.level =
+        importer->event_count < FEW_EVENTS ? THOROUGH_LEVEL : 0;
     for (uint32_t i = 0; i <= count; i++)
         order[i] = i < count ? i : TRC_NONE;
     qsort_r(order, count, sizeof *order, compare_by_process, importer->tracks.items);
