@@ -129,7 +129,7 @@ static void append_args(struct pen *pen, const struct trc_span *span,
 {
     const char *separator = ",\"args\":{";
     TRC_EACH_VALUE(value, pen->block, span) {
-        if (value == category)
+        if (category && value == category)
             continue;
         trc_buffer_append_string(pen->buffer, separator);
         trc_append_name(pen->buffer, pen->names, value->key);

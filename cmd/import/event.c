@@ -32,7 +32,8 @@ struct event {
 
 static inline bool is(struct trc_text text, const char *literal)
 {
-    return text.size == strlen(literal) && memcmp(text.bytes, literal, strlen(literal)) == 0;
+    return text.bytes && text.size == strlen(literal) &&
+           memcmp(text.bytes, literal, strlen(literal)) == 0;
 }
 
 /* Unrolled, each row is a comparison of sizes and one of constants. */

@@ -4,6 +4,7 @@
 #include "cmd/import/importer.h"
 #include "format/io.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <sys/resource.h>
 
@@ -34,7 +35,7 @@ static bool looks_like_json(const struct trc_buffer *start)
     const char *text = (const char *)start->items;
     size_t first = strspn(text, " \t\r\n");
     for (size_t i = 0; i < TRC_MIN(start->count, 12); i++)
-        if ((unsigned char)text[i] < ' ' && !memchr("\t\r\n", text[i], 3))
+        if ((unsigned char)text[i] < ' ' && !isspace((unsigned char)text[i]))
             return false;
     return first < start->count && (text[first] == '{' || text[first] == '[');
 }

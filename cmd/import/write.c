@@ -244,15 +244,13 @@ static bool write_process(struct scribe *scribe, const uint32_t **next, struct t
 
 bool trc_import_write(struct trc_importer *importer, int descriptor, struct trc_error *error)
 {
-    TRC_AUTO(scribe_free)
-    struct scribe scribe = {importer, .writer = {.descriptor = descriptor},
-                            .builder = calloc(1, sizeof *scribe.builder)};
+    TRC_AUTO(scribe_free) struct scribe scribe = {importer, .writer = {.descriptor = descriptor}};
     size_t count = importer->tracks.count;
     TRC_AUTO(trc_buffer_free) struct trc_buffer memory = {0};
     uint32_t *order = (void *)trc_buffer_room(&memory, (count + 1) * sizeof *order);
-    if (!scribe.builder || !order ||
-        !trc_array_resize(&scribe.labels, importer->names.keys.count) ||
-        !trc_array_resize(&scribe.shortened, count))
+    if (!order || !trc_array_resize(&scribe.labels, importer->names.keys.count) ||
+        !trc_array_resize(&scribe.shortened, count) ||
+        !(scribe.builder = calloc(1, sizeof *scribe.builder)))
         return trc_out_of_memory(error);
     scribe.builder->frames.level = scribe.writer.frames.level =
         importer->event_count < FEW_EVENTS ? THOROUGH_LEVEL : 0;
