@@ -11,6 +11,14 @@ enum {
     MAX_SPARE_CAPACITY = 256 << 10,
 };
 
+struct trc_builder *trc_builder_create(int level)
+{
+    struct trc_builder *builder = calloc(1, sizeof *builder);
+    if (builder)
+        builder->frames.level = level;
+    return builder;
+}
+
 static void empty_columns(struct trc_builder *builder)
 {
     size_t capacity = 0;

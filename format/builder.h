@@ -19,7 +19,6 @@ struct trc_shape {
     uint32_t column_count;
 };
 
-/* Large: allocate it with calloc(). */
 struct trc_builder {
     struct trc_stack *stack;
     struct trc_chunk chunk; /* the caller may set `live_position` and `from_live_file` */
@@ -53,6 +52,9 @@ struct trc_builder {
     uint8_t deltas[TRC_MAX_CHUNK_EVENTS];
     uint8_t delta_rests[TRC_MAX_CHUNK_EVENTS * TRC_MAX_VARINT_SIZE];
 };
+
+/* `level` is that of struct trc_frame_writer. NULL without memory. */
+struct trc_builder *trc_builder_create(int level);
 
 /* Starts a chunk where `stack` left off. For a thread's first chunk, set `stack->time_ns` to the
  * time of the first event. */

@@ -323,7 +323,7 @@ static enum trc_stop encode_stretch(struct trc_drain *drain, struct trc_backlog 
 bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struct trc_stack *stack,
                      uint64_t recording, struct trc_error *error)
 {
-    if (!drain->builder && !(drain->builder = calloc(1, sizeof *drain->builder)))
+    if (!drain->builder && !(drain->builder = trc_builder_create(0)))
         return trc_out_of_memory(error);
     struct trc_cursor first = trc_backlog_stretch(backlog);
     if (!stack->time_ns && !stack->events && first.left >= sizeof(struct trc_live_record))

@@ -221,7 +221,7 @@ bool trc_write_slice(struct trc_road *road, int descriptor, const char *output_n
     struct slice slice = {.road = road,
                           .output_name = output_name,
                           .tables = {road, {.descriptor = descriptor}},
-                          .builder = calloc(1, sizeof *slice.builder)};
+                          .builder = trc_builder_create(0)};
     if (!slice.builder || !trc_slice_tables_start(&slice.tables) ||
         !trc_array_resize(&slice.plain_shapes, road->trace.names.keys.count))
         return trc_out_of_memory(error);

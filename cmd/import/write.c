@@ -242,6 +242,13 @@ static bool write_process(struct scribe *scribe, const uint32_t **next, struct t
                              error);
 }
 
+static bool make_builder(struct scribe *scribe)
+{
+    scribe->writer.frames.level = scribe->importer->event_count < FEW_EVENTS ? THOROUGH_LEVEL : 0;
+    scribe->builder = trc_builder_create(scribe->writer.frames.level);
+    return scribe->builder;
+}
+
 bool trc_import_write(struct trc_importer *importer, int descriptor, struct trc_error *error)
 {
     TRC_AUTO(scribe_free) struct scribe scribe = {importer, .writer = {.descriptor = descriptor}};
@@ -249,11 +256,9 @@ bool trc_import_write(struct trc_importer *importer, int descriptor, struct trc_
     TRC_AUTO(trc_buffer_free) struct trc_buffer memory = {0};
     uint32_t *order = (void *)trc_buffer_room(&memory, (count + 1) * sizeof *order);
     if (!order || !trc_array_resize(&scribe.labels, importer->names.keys.count) ||
-        !trc_array_resize(&scribe.shortened, count) ||
-        !(scribe.builder = calloc(1, sizeof *scribe.builder)))
+        !trc_array_resize(&scribe.shortened, count) || !make_builder(&scribe))
         return trc_out_of_memory(error);
-    scribe.builder->frames.level = scribe.writer.frames.level =
-        importer->event_count < FEW_EVENTS ? THOROUGH_LEVEL : 0;
+
     for (uint32_t i = 0; i <= count; i++)
         order[i] = i < count ? i : TRC_NONE;
     qsort_r(order, count, sizeof *order, compare_by_process, importer->tracks.items);
