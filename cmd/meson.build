@@ -78,7 +78,6 @@ command_sources = files(
   'record.c',
   'record/family.c',
   'record/parts.c',
-  'record/preload.c',
   'record/variables.c',
   'recover.c',
   'stats.c',
@@ -102,10 +101,7 @@ pprof_dependency = declare_dependency(sources: pprof_proto[1],
 
 command_dependencies = [
   pprof_dependency,
-  declare_dependency(include_directories: trc_include,
-    compile_args: [
-      '-DTRC_MODULE_FOLDER="@0@"'.format(module_folder),
-      '-DTRC_INSTALLED_MODULE_FOLDER="@0@"'.format(get_option('prefix') / module_folder)]),
+  declare_dependency(include_directories: trc_include),
   declare_dependency(sources: perfetto_proto[1], link_with: static_library('trc_perfetto',
     perfetto_proto, dependencies: protobuf_c)),
   format_dependency,

@@ -67,6 +67,12 @@ int trc_memory_file(void)
     return memfd_create("trc", MFD_CLOEXEC);
 }
 
+bool trc_is_locked(int descriptor)
+{
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    return fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
 void trc_close(int *descriptor)
 {
     int saved = errno;

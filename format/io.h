@@ -18,6 +18,9 @@ int trc_temporary_file(void);
 /* The same in memory, for small files that must not depend on a disk with room. */
 int trc_memory_file(void);
 
+/* A recorder holds a lock on its files, which the kernel drops however the program ends. */
+bool trc_is_locked(int descriptor);
+
 /* For TRC_AUTO. Sets the descriptor to -1, and leaves errno alone. */
 void trc_close(int *descriptor);
 

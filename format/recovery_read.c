@@ -10,13 +10,6 @@
 #include <sys/stat.h>
 #include <time.h>
 
-/* The recorder holds a lock on the live file, which the kernel drops however the program ends. */
-static bool is_locked(int descriptor)
-{
-    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
-    return fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-}
-
 static bool copy_range(int descriptor, uint64_t unit_offset, uint8_t *unit, size_t start,
                        size_t end)
 {
@@ -130,7 +123,7 @@ static bool read_live_file(struct trc_recovery *recovery, int descriptor)
 {
     struct trc_live_header *live = &recovery->live;
     static const char unfinished[sizeof live->magic];
-    recovery->is_running = is_locked(descriptor);
+    recovery->is_running = trc_is_locked(descriptor);
     if (!trc_read_at(descriptor, live, sizeof *live, 0))
         return errno == ENODATA;
     if (memcmp(live->magic, TRC_LIVE_MAGIC, sizeof live->magic) != 0 || !live->header.recording) {

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -43,16 +44,18 @@ static void expand(struct expansion *expansion, const char *pattern, size_t size
 {
     for (size_t i = 0; i < size; i++) {
         char code = pattern[i] == '%' && i + 1 < size ? pattern[i + 1] : '\0';
-        expansion->has_pid |= code == 'p';
+        expansion->has_pid |= code == 'p' || code == 'u';
         expansion->has_rank |= code == 'r';
         if (code == 'p' || code == 'r')
             trc_buffer_printf(&expansion->path, "%u",
                               code == 'p' ? header->pid : TRC_MAX(header->rank_plus_one, 1) - 1);
+        else if (code == 'u')
+            trc_buffer_printf(&expansion->path, "%016" PRIx64, header->recording);
         else if (code == 'h')
             trc_buffer_append_string(&expansion->path, header->host);
         else
             trc_buffer_append(&expansion->path, &pattern[i], 1);
-        i += code && strchr("prh%", code);
+        i += code && strchr("pruh%", code);
     }
 }
 

@@ -101,25 +101,40 @@ static bool parse_meters(const char *text, struct trc_options *options)
     return true;
 }
 
-static const struct {
-    const char *variable;
-    bool (*parse)(const char *text, struct trc_options *options);
-    const char *expected;
-} settings[] = {
-    {"TRC_OUTPUT", parse_output, "a path"},
-    {"TRC_KEEP", parse_keep, "a size of at least 1M, such as 256M"},
-    {"TRC_ON_FULL", parse_on_full, "wait or drop"},
-    {"TRC_MODE", parse_mode, "trace or summary"},
-    {"TRC_LEVEL", parse_level, "a whole number, such as 3"},
-    {"TRC_MAX_DEPTH", parse_max_depth, "a whole number, such as 8"},
-    {"TRC_INCLUDE", parse_include, "globs with commas between, in 4,095 bytes"},
-    {"TRC_EXCLUDE", parse_exclude, "globs with commas between, in 4,095 bytes"},
-    {"TRC_METERS", parse_meters, "meters with commas between"},
+const struct trc_recorder_setting trc_recorder_settings[] = {
+    {"TRC_OUTPUT", parse_output, "a path", "output", "output", "OUT",
+     "write to OUT; the default is the program's name with .trc", false},
+    {"TRC_KEEP", parse_keep, "a size of at least 1M, such as 256M", "keep", "keep", "SIZE",
+     "keep only the newest events of each process, in SIZE bytes", false},
+    {"TRC_ON_FULL", parse_on_full, "wait or drop", "on_full", "on-full", "WHAT",
+     "wait or drop, when a thread's buffer is full", false},
+    {"TRC_MODE", parse_mode, "trace or summary", "mode", "mode", "MODE",
+     "trace for every event, or summary for each timer's figures", false},
+    {"TRC_LEVEL", parse_level, "a whole number, such as 3", "level", "level", "N",
+     "record events up to this level; the default is 2", false},
+    {"TRC_MAX_DEPTH", parse_max_depth, "a whole number, such as 8", "max_depth", "max-depth", "N",
+     "record spans down to this depth", false},
+    {"TRC_INCLUDE", parse_include, "globs with commas between, in 4,095 bytes", "include",
+     "include", "GLOBS", "record only these names", true},
+    {"TRC_EXCLUDE", parse_exclude, "globs with commas between, in 4,095 bytes", "exclude",
+     "exclude", "GLOBS", "do not record these names", true},
+    {"TRC_METERS", parse_meters, "meters with commas between", "meters", "meters", "LIST",
+     "add readings to each span: cpu,faults", true},
 };
+
+bool trc_recorder_setting_check(const struct trc_recorder_setting *setting, const char *text,
+                                struct trc_error *error)
+{
+    struct trc_options options = {0};
+    if (!*text || !setting->parse(text, &options))
+        return trc_fail(error, "expected %s, not \"%.200s\"", setting->expected, text);
+    return !options.meters || trc_meters_check(options.meters, error);
+}
 
 bool trc_settings_from_environment(struct trc_options *options, struct trc_error *error)
 {
-    for (size_t i = 0; i < TRC_COUNT_OF(settings); i++) {
+    const struct trc_recorder_setting *settings = trc_recorder_settings;
+    for (size_t i = 0; i < TRC_RECORDER_SETTING_COUNT; i++) {
         const char *text = secure_getenv(settings[i].variable);
         if (text && *text && !settings[i].parse(text, options))
             return trc_fail(error, "%s is \"%s\"; expected %s", settings[i].variable, text,

@@ -162,6 +162,10 @@ recording, *trc stats* must count every span, or the row fails.
 	Peak resident size of each command with *-j 2*. Target: 64 MiB at any
 	length.
 
+*json*
+	*trc stats* on trc's own Chrome export of the workload, at about 1 GB and
+	100 MB. On the smaller, Node only reads the file and calls JSON.parse.
+
 # HOW THE PEERS ARE RUN
 
 *uftrace*

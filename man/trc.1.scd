@@ -45,8 +45,15 @@ its flag as the next word or after *=*, and may start with a dash:
 *verify*
 	Checks files and lists their damage. See *trc-verify*(1).
 
+*import*
+	Converts Chrome JSON, which every command also reads as it is. See *trc-import*(1).
+
 *recover*
 	Makes a clean file of a crashed or damaged one. See *trc-recover*(1).
+
+*record*
+	Runs a program, and leaves one trace of it and its children. It has flags and
+	an exit status of its own. See *trc-record*(1).
 
 # FLAGS OF EVERY COMMAND
 

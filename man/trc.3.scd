@@ -363,8 +363,8 @@ spans more than 256 deep, have no meters. At most 31 can be chosen.
 
 # FILE NAMES
 
-In the path, *%p* is the pid, *%h* the host, *%r* the rank or 0, and *%%* a
-percent sign. A relative path counts from the working directory at the start.
+In the path, *%p* is the pid, *%h* the host, *%r* the rank or 0, *%u* the
+recording's random id, and *%%* a percent sign. A relative path counts from the working directory at the start.
 The folder must exist. A number that is added goes before a final .trc, or else
 at the end. For the path _app.trc_:
 

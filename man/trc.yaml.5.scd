@@ -98,6 +98,15 @@ rename:
 
 Metadata whose key matches one of these globs is left out. Its event stays.
 
+# RECORD
+
+*record:* holds the settings of *trc-record*(1), which lists them. That command
+uses no other section, and other commands check only this one's keys.
+
+```
+record: {level: 2, meters: [cpu]}
+```
+
 # GLOBS
 
 A glob matches the whole text, and letter case counts.

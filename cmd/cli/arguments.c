@@ -53,7 +53,7 @@ static void list_options(struct parser *parser)
         *next++ = (struct option){&own[i], .own_value = &invocation->flags[i]};
     for (size_t i = 0; i < TRC_COUNT_OF(trc_shared_flags); i++)
         *next++ = (struct option){.flag = &trc_shared_flags[i]};
-    for (size_t i = 0; i < TRC_SETTING_COUNT; i++)
+    for (size_t i = 0; i < TRC_SETTING_COUNT && !invocation->command->runs_program; i++)
         *next++ = (struct option){&trc_settings[i].flag, .setting = &trc_settings[i]};
     parser->option_count = (size_t)(next - parser->options);
 }
@@ -134,6 +134,7 @@ static bool split_words(struct parser *parser, char **words, bool *wants_help,
         if (flags_ended || (*words)[0] != '-' || !(*words)[1]) {
             if (!trc_array_push(&parser->invocation->request.paths, *words))
                 return trc_out_of_memory(error);
+            flags_ended |= parser->invocation->command->runs_program;
         } else if (strcmp(*words, "--") == 0) {
             flags_ended = true;
         } else {
@@ -147,13 +148,19 @@ static bool split_words(struct parser *parser, char **words, bool *wants_help,
     return true;
 }
 
-static bool apply_flag(struct trc_request *request, const struct use *use, struct trc_error *error)
+static bool apply_flag(struct trc_invocation *invocation, const struct use *use,
+                       struct trc_error *error)
 {
+    struct trc_request *request = &invocation->request;
     const struct trc_setting *setting = use->option->setting;
     if (setting)
         return setting->parse(use->value, trc_setting_field(setting, &request->filter), error);
-    if (use->option->own_value)
+    if (use->option->own_value) {
         *use->option->own_value = use->value;
+        struct trc_given_flag given = {(size_t)(use->option->own_value - invocation->flags),
+                                       use->value};
+        return trc_array_push(&invocation->given, given) || trc_out_of_memory(error);
+    }
     if (is_shared(use->option, TRC_FLAG_JOBS)) {
         uint64_t jobs;
         if (!trc_parse_count(use->value, 0, MAX_JOBS, &jobs, error))
@@ -177,7 +184,7 @@ static bool apply_uses(const struct parser *parser, struct trc_error *error)
             return false;
     }
     TRC_EACH(use, &parser->uses)
-        if (!apply_flag(request, use, error))
+        if (!apply_flag(parser->invocation, use, error))
             return trc_fail_within(error, "--%s: ", use->option->flag->name);
     return trc_settings_check(&request->filter, error);
 }
@@ -195,12 +202,14 @@ bool trc_arguments_parse(char **words, struct trc_invocation *invocation, bool *
     if (!apply_uses(&parser, error))
         return false;
     return invocation->request.paths.count ||
-           trc_fail(error, "no input file; usage: trc %s %s", invocation->command->name,
-                    invocation->command->usage);
+           trc_fail(error, "no %s; usage: trc %s %s",
+                    invocation->command->runs_program ? "program to run" : "input file",
+                    invocation->command->name, invocation->command->usage);
 }
 
 void trc_invocation_free(struct trc_invocation *invocation)
 {
+    trc_array_free(&invocation->given);
     trc_array_free(&invocation->request.paths);
     trc_filter_free(&invocation->request.filter);
 }

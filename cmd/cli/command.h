@@ -23,11 +23,17 @@ enum {
     TRC_MAX_FLAGS = 16
 };
 
+struct trc_given_flag {
+    size_t place; /* in the command's table */
+    const char *value;
+};
+
 struct trc_invocation {
     const struct trc_command *command;
     struct trc_request request;
     /* By the flag's place in the command's table: its last value, "" if it takes none, or NULL. */
     const char *flags[TRC_MAX_FLAGS];
+    TRC_ARRAY(struct trc_given_flag) given; /* every use of those flags, in order */
 };
 
 struct trc_command {
@@ -37,8 +43,10 @@ struct trc_command {
     const char *example; /* whole command lines, separated by newlines */
     const struct trc_flag *flags;
     bool takes_no_filter;
+    bool runs_program; /* its paths are a program and its arguments, so the first ends the flags */
     bool streams_text; /* to standard output, while it reads */
-    /* With TRC_EXIT_FAILED or TRC_EXIT_USAGE it fills in `error`, which main() prints. */
+    /* With TRC_EXIT_FAILED or TRC_EXIT_USAGE it fills in `error`, which main() prints. One that
+     * runs a program may return any status, with no message. */
     enum trc_exit (*run)(struct trc_invocation *invocation, struct trc_error *error);
 };
 

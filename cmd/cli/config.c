@@ -119,6 +119,8 @@ static bool fit_schema(struct schema *schema, const struct trc_config_outline *o
         else if (outline->settings[i].key && !trc_settings[i].section)
             *next++ = setting_field(schema, outline, i);
     }
+    if (outline->record_section.key)
+        *next++ = ignored_field(&outline->record_section);
     schema->file = mapping_schema(schema->top_fields, sizeof(struct loaded_file));
     schema->file.flags = CYAML_FLAG_POINTER;
     return next != schema->top_fields;
@@ -147,6 +149,33 @@ static bool apply_file(const struct trc_yaml_file *file, const struct trc_config
                 return trc_yaml_blame(file, trc_config_item(file, value, item)->start_mark, error);
     }
     return true;
+}
+
+/* The recorder takes text, so the outline has all that it needs. */
+static bool apply_record_section(const struct trc_yaml_file *file,
+                                 const struct trc_config_outline *outline,
+                                 struct trc_variables *variables, struct trc_error *error)
+{
+    for (size_t i = 0; i < TRC_RECORDER_SETTING_COUNT; i++) {
+        const yaml_node_t *value = outline->record[i].value;
+        for (size_t item = 0; item < trc_config_item_count(value); item++) {
+            const yaml_node_t *node = trc_config_item(file, value, item);
+            if (trc_variables_add(variables, i, (const char *)node->data.scalar.value, error))
+                continue;
+            trc_error_prefix(error, "%s: ", trc_recorder_settings[i].key);
+            return trc_yaml_blame(file, node->start_mark, error);
+        }
+    }
+    return true;
+}
+
+bool trc_config_load_record(const char *path, struct trc_variables *variables,
+                            struct trc_error *error)
+{
+    TRC_AUTO(trc_yaml_file_free) struct trc_yaml_file file = {0};
+    struct trc_config_outline outline;
+    return trc_yaml_file_read(&file, path, error) && trc_config_outline(&file, &outline, error) &&
+           apply_record_section(&file, &outline, variables, error);
 }
 
 bool trc_config_load(const char *path, struct trc_filter *filter, struct trc_error *error)

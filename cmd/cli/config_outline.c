@@ -185,6 +185,7 @@ static bool note_top(const struct trc_yaml_file *file, struct trc_config_outline
         else
             add_key(&keys, trc_settings[i].key, &outline->settings[i]);
     }
+    add_key(&keys, "record", &outline->record_section);
     return note_mapping(file, document->nodes.start, &keys, error);
 }
 
@@ -200,6 +201,27 @@ static bool note_section(const struct trc_yaml_file *file, size_t first,
     return note_mapping(file, outline->sections[first].value, &keys, error);
 }
 
+static bool note_record_section(const struct trc_yaml_file *file,
+                                struct trc_config_outline *outline, struct trc_error *error)
+{
+    _Static_assert((int)TRC_RECORDER_SETTING_COUNT <= TRC_SETTING_COUNT,
+                   "struct keys is too small");
+    if (trc_yaml_is_null(outline->record_section.value))
+        return true;
+    struct keys keys = {0};
+    for (size_t i = 0; i < TRC_RECORDER_SETTING_COUNT; i++)
+        add_key(&keys, trc_recorder_settings[i].key, &outline->record[i]);
+    if (!note_mapping(file, outline->record_section.value, &keys, error))
+        return false;
+    for (size_t i = 0; i < TRC_RECORDER_SETTING_COUNT; i++) {
+        struct trc_setting shape = {.key = trc_recorder_settings[i].key,
+                                    .is_list = trc_recorder_settings[i].is_list};
+        if (!check_value(file, &shape, outline->record[i].value, error))
+            return false;
+    }
+    return true;
+}
+
 bool trc_config_outline(const struct trc_yaml_file *file, struct trc_config_outline *outline,
                         struct trc_error *error)
 {
@@ -210,5 +232,5 @@ bool trc_config_outline(const struct trc_yaml_file *file, struct trc_config_outl
         if (!note_section(file, i, outline, error) ||
             !check_value(file, &trc_settings[i], outline->settings[i].value, error))
             return false;
-    return true;
+    return note_record_section(file, outline, error);
 }

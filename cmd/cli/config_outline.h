@@ -5,6 +5,7 @@
 
 #include "cmd/cli/settings.h"
 #include "cmd/cli/yaml_file.h"
+#include "libtrace/settings.h"
 
 /* Both are NULL for a key that the file lacks. */
 struct trc_config_entry {
@@ -16,6 +17,8 @@ struct trc_config_entry {
 struct trc_config_outline {
     struct trc_config_entry settings[TRC_SETTING_COUNT];
     struct trc_config_entry sections[TRC_SETTING_COUNT];
+    struct trc_config_entry record_section;
+    struct trc_config_entry record[TRC_RECORDER_SETTING_COUNT]; /* as in trc_recorder_settings */
 };
 
 /* Refuses unknown and repeated keys, and values of the wrong shape. It points into the file. */

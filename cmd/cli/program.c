@@ -110,7 +110,7 @@ enum trc_exit trc_program_run(const struct trc_command *const *commands, char **
     }
     struct trc_error error = {0};
     enum trc_exit status = dispatch(commands, words, &error);
-    if (status != TRC_EXIT_FAILED && status != TRC_EXIT_USAGE) {
+    if ((status != TRC_EXIT_FAILED && status != TRC_EXIT_USAGE) || !*error.message) {
         if (finish_standard_output(&error))
             return status;
         status = TRC_EXIT_FAILED;

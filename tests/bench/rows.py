@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Callable, Iterator
 
+import importing
 import reading
 import recording
 from figures import Line, Target
@@ -69,6 +70,8 @@ ROWS = (
         partial(reading.view_time, target=at_most(1.5))),
     Row("export", "time to write Chrome JSON to a file",
         partial(reading.export_time, target=at_least(10))),
+    Row("json", "time and memory to summarise Chrome JSON",
+        partial(importing.json_stats, rate=at_least(500), memory=at_most(256), node=at_least(5))),
     Row("call-trees", "time to export the call tree",
         partial(reading.call_tree_time, target=at_most(2))),
     Row("span-exports", "time to write CSV and Perfetto's format to a file",

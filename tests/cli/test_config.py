@@ -169,6 +169,7 @@ def test_the_schema_and_the_parser_know_the_same_keys(trc, config):
         return error.strip().split("the keys here are ")[1].split(", ")
     assert keys_offered("zzz: 1") == list(SCHEMA["properties"])
     assert keys_offered("filter: {zzz: 1}") == list(SCHEMA["properties"]["filter"]["properties"])
+    assert keys_offered("record: {zzz: 1}") == list(SCHEMA["properties"]["record"]["properties"])
     assert keys_offered("rename: {zzz: 1}") == list(SCHEMA["definitions"]["rule"]["properties"])
 
 

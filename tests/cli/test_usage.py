@@ -8,7 +8,7 @@ import pytest
 from schema import ROOT
 from traces import one_thread, span
 
-COMMANDS = ["stats", "info", "dump", "filter", "merge", "export", "verify", "recover"]
+COMMANDS = ["stats", "info", "dump", "filter", "merge", "export", "import", "verify", "recover"]
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def refusal(trc, *words):
 
 def test_the_overview_lists_every_command(trc):
     overview = trc("--help").out
-    assert re.findall(r"^  ([a-z]+)  ", overview, re.M) == COMMANDS
+    assert re.findall(r"^  ([a-z]+)  ", overview, re.M) == [*COMMANDS, "record"]
     assert trc("help").out == trc("-h").out == overview
     assert trc(status=2).err == overview
 
