@@ -6,6 +6,121 @@ trc-performance - what trc costs, and how that is measured
 
 # FIGURES
 
+From one run of *./run bench --large* on a two-core AMD EPYC virtual machine with
+Debian 12, where the floor is 19.5 ns a span. Ratios vary by about 0.1 between
+runs.
+
+[[ *per span*
+:[ *measured*
+:[ *target*
+:[ *peers, in the same run*
+|  caller, flat loop
+:  22.2 ns, 1.07x the floor
+:  1.1x: met
+:  OTF2 1.96x, LTTng 6.1x
+|  caller, call tree
+:  24.3 ns, 1.25x
+:  1.1x: missed
+:  OTF2 2.95x, uftrace 4.2x, LTTng 7.3x
+|  with two arguments, flat
+:  33.3 ns, 1.65x
+:  1.6x: missed
+:  -
+|  with two arguments, tree
+:  49.0 ns, 2.38x
+:  1.6x: missed
+:  OTF2 4.7x, LTTng 8.4x
+|  all CPU, into the file
+:  42.1 ns, 2.15x
+:  2x: missed
+:  OTF2 3.8x, uftrace 5.9x, LTTng 7.9x
+|  not recording
+:  0.25 ns
+:  1 ns: met
+:  -
+|  run-time name, tree and flat
+:  1.99x and 1.57x
+:  2x: met
+:  -
+|  handle, tree and flat
+:  1.22x and 1.02x
+:  1.25x: met
+:  -
+|  handle from Fortran, flat
+:  1.04x
+:  1.25x: met
+:  -
+|  all CPU in summary mode
+:  33.2 ns, 1.69x
+:  1.6x: missed
+:  -
+|  meter cpu
+:  1.09x its system calls
+:  1.2x: met
+:  -
+|  meter faults
+:  1.201x its system calls
+:  1.2x: missed
+:  -
+|  activity, tree and flat
+:  46.8 ns and 39.9 ns
+:  -
+:  -
+|  a level that is off
+:  5.2 ns
+:  -
+:  -
+|  bytes, call tree
+:  1.22
+:  a fifth of uftrace's: met
+:  after zstd -3: uftrace 8.13, OTF2 8.35, LTTng 7.72
+|  bytes, names in any order
+:  1.77
+:  -
+:  uftrace 9.85, OTF2 8.58, LTTng 8.11
+
+[[ *for 10M spans*
+:[ *measured*
+:[ *target*
+|  trc stats
+:  91 ms: 23x as fast as uftrace report, 2.15x DuckDB
+:  20x and 2x: met
+|  trc stats --tree
+:  1.71x the time of plain stats
+:  1.5x: missed
+|  trc stats --frames
+:  1.74x
+:  1.5x: missed
+|  trc export --chrome
+:  291 ms: 23x as fast as uftrace dump --chrome
+:  10x: met
+|  trc merge
+:  1.35x the time of cat
+:  2x: met
+|  a command's memory
+:  3 to 26 MiB, and 11 to 43 MiB for 1,000M spans
+:  64 MiB: met
+|  the recorder's memory
+:  3.0 MiB on 1 thread and 16.7 MiB on 16; 3.7 and 18.4 MiB for 1,000M spans
+:  8 MiB and 1 MiB a thread: met
+|  trc_start and trc_stop
+:  0.70 ms
+:  2 ms: met
+
+## Where the missed targets go
+
+In the call tree, mispredicted calls already take 12 of the floor's 19 ns, so
+the 35 or so instructions of an event no longer hide behind the clock read. A
+bare clock read and store in a shared library measures 1.03x there.
+
+The writer adds about 16 ns a span: 8 to encode, 5 in zstd and the rest in the
+kernel. With two arguments it needs over 30 ns, which is more than the caller's
+own 22, so a loop that does nothing but record waits for it.
+
+*--tree* adds into 5,400 rows that do not fit in the cache, and half of its time
+is there. *--frames* decodes the trace twice, since it must know the frames'
+ends before it can split spans.
+
 # RUNNING THE BENCHMARK
 
 In a checkout of the source, on a machine that is doing nothing else:
