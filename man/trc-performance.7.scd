@@ -115,7 +115,7 @@ bare clock read and store in a shared library measures 1.03x there.
 
 The writer adds about 16 ns a span: 8 to encode, 5 in zstd and the rest in the
 kernel. With two arguments it needs over 30 ns, which is more than the caller's
-own 22, so a loop that does nothing but record waits for it.
+own 22 in a flat loop, so a loop that does nothing but record waits for it.
 
 *--tree* adds into 5,400 rows that do not fit in the cache, and half of its time
 is there. *--frames* decodes the trace twice, since it must know the frames'

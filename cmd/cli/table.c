@@ -194,7 +194,7 @@ static void fit_layout(const struct trc_table *table, struct layout *layout, siz
 
 static void widen_layout(const struct trc_table *table, struct layout *layout)
 {
-    for (size_t i = 0; i < table->cells.count; i++) {
+    for (size_t i = 0; table->column_count && i < table->cells.count; i++) {
         size_t *width = &layout->widths[i % table->column_count];
         *width = TRC_MAX(*width, table->cells.items[i].width);
     }
@@ -234,8 +234,9 @@ static void render_row(const struct trc_table *table, size_t row, const struct l
 static void render_rows(const struct trc_table *table, const struct layout *layout, bool has_colour,
                         bool is_bold, struct trc_buffer *buffer)
 {
+    size_t row_count = table->column_count ? table->cells.count / table->column_count : 0;
     buffer->failed |= table->text.failed;
-    for (size_t row = 0; !buffer->failed && row < table->cells.count / table->column_count; row++) {
+    for (size_t row = 0; !buffer->failed && row < row_count; row++) {
         trc_buffer_append_string(buffer, is_bold ? BOLD : "");
         render_row(table, row, layout, has_colour, buffer);
         trc_buffer_append_string(buffer, is_bold ? PLAIN "\n" : "\n");
