@@ -283,7 +283,7 @@ static int start(struct trc_options options)
         dprintf(STDERR_FILENO, "trc: %s\n", error.message);
         return EINVAL;
     }
-    if (!trc_settings_are_valid(&options))
+    if (!options.output || !trc_settings_are_valid(&options))
         return EINVAL;
     if (control.is_running && (!control.is_directed || !has_own_options))
         return control.is_directed ? 0 : EALREADY;

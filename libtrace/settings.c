@@ -137,8 +137,7 @@ bool trc_settings_are_valid(const struct trc_options *options)
     return is_short_list(options->include) && is_short_list(options->exclude) &&
            (unsigned)options->mode <= TRC_MODE_SUMMARY &&
            (!options->meters || trc_meters_check(options->meters, &(struct trc_error){0})) &&
-           options->output && *options->output &&
-           (!options->keep || options->keep >= TRC_LEAST_KEEP) &&
+           *options->output && (!options->keep || options->keep >= TRC_LEAST_KEEP) &&
            (options->on_full == TRC_ON_FULL_WAIT || options->on_full == TRC_ON_FULL_DROP);
 }
 

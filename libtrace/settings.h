@@ -14,6 +14,7 @@ enum {
  * and a setuid program has none. Strings point into the environment. */
 bool trc_settings_from_environment(struct trc_options *options, struct trc_error *error);
 
+/* For options that have an output. */
 bool trc_settings_are_valid(const struct trc_options *options);
 
 /* From the variables of Open MPI, MPICH, torchrun and Slurm; 0 if the process has no rank. */

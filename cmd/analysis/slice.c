@@ -220,7 +220,7 @@ bool trc_write_slice(struct trc_road *road, int descriptor, const char *output_n
     TRC_AUTO(slice_free)
     struct slice slice = {.road = road,
                           .output_name = output_name,
-                          .tables = {road, {.descriptor = descriptor}},
+                          .tables = {.road = road, .writer = {.descriptor = descriptor}},
                           .builder = calloc(1, sizeof *slice.builder)};
     if (!slice.builder || !trc_slice_tables_start(&slice.tables) ||
         !trc_array_resize(&slice.plain_shapes, road->trace.names.keys.count))
