@@ -38,7 +38,8 @@ static void replay_free(struct replay *replay)
 static bool find_last_chunks(struct replay *replay, size_t first_chunk)
 {
     const struct trc_trace *trace = replay->trace;
-    if (!trc_array_resize(&replay->last_chunks, trace->streams.count + 1))
+    if (!trc_array_resize(&replay->last_chunks, trace->streams.count + 1) ||
+        !replay->last_chunks.items)
         return false;
     for (size_t i = first_chunk; i < trace->chunks.count; i++) {
         const struct trc_located_chunk *located = &trace->chunks.items[i];

@@ -99,7 +99,8 @@ static void fork_against_a_handler(char **words)
     sigemptyset(&alarm);
     sigaddset(&alarm, SIGALRM);
     sigprocmask(SIG_BLOCK, &alarm, NULL);
-    signal(SIGALRM, record_new_name);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = record_new_name, .sa_flags = SA_RESTART},
+              NULL);
     start();
     start_threads(1, allocate_under_signals);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, NULL);
