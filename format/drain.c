@@ -345,6 +345,11 @@ bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struc
     return !drain->builder->event_count || trc_builder_finish(drain->builder, recording, error);
 }
 
+struct trc_drain *trc_drain_create(void)
+{
+    return calloc(1, sizeof(struct trc_drain));
+}
+
 void trc_drain_destroy(struct trc_drain **drain)
 {
     if (*drain)

@@ -7,7 +7,7 @@
 #include "format/live.h"
 #include "format/writer.h"
 
-/* Large: allocate it with calloc(). The caller sets the first three. */
+/* The caller sets the first three. */
 struct trc_drain {
     const uint8_t *log;
     size_t log_size;
@@ -78,6 +78,8 @@ bool trc_drain_labels(const uint8_t *log, size_t log_size, size_t *offset,
 /* The thread's name points into the slot. */
 struct trc_thread trc_drain_thread(const struct trc_knots *knots, const struct trc_live_slot *slot);
 
+/* NULL without memory. */
+struct trc_drain *trc_drain_create(void);
 void trc_drain_destroy(struct trc_drain **drain);
 
 #endif

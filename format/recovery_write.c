@@ -231,7 +231,7 @@ bool trc_recovery_write(struct trc_recovery *recovery, struct trc_trace *trace, 
     struct replay replay = {.recovery = recovery,
                             .trace = trace,
                             .path = trace->files.items[file].path,
-                            .drain = calloc(1, sizeof *replay.drain),
+                            .drain = trc_drain_create(),
                             .writer = {.descriptor = descriptor}};
     if (!replay.drain || !find_last_chunks(&replay, first_chunk))
         return trc_out_of_memory(error);

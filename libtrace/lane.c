@@ -159,7 +159,7 @@ bool trc_lane_serve(struct trc_lane *lane, enum trc_lane_service service, struct
     bool has_called = __atomic_load_n(&slot->needs_writer, __ATOMIC_ACQUIRE);
     bool is_wanted = has_called || service != TRC_SERVE_CALLERS ||
                      __atomic_load_n(&slot->state, __ATOMIC_RELAXED) == TRC_SLOT_ENDED;
-    if (is_wanted && !*drain && !(*drain = calloc(1, sizeof **drain)))
+    if (is_wanted && !*drain && !(*drain = trc_drain_create()))
         trc_trace_file_fail(&(struct trc_error){.number = ENOMEM});
     if (is_wanted && *drain && !trc_session_error())
         drain_lane(lane, service, *drain, file);

@@ -30,7 +30,7 @@ static uint32_t prepare_pages(struct trc_recording_thread *thread, uint32_t need
 {
     struct trc_live_slot *slot = thread->slot;
     uint32_t end = __atomic_load_n(&slot->prepared_end, __ATOMIC_ACQUIRE);
-    uint32_t wanted = TRC_MIN(TRC_RING_START + 8 * (needed_end - TRC_RING_START), TRC_RING_END);
+    uint32_t wanted = TRC_MIN(TRC_RING_START + 3 * (needed_end - TRC_RING_START), TRC_RING_END);
     if (end < TRC_RING_END && needed_end - TRC_RING_START >= (end - TRC_RING_START) / 2 &&
         __atomic_exchange_n(&slot->wanted_end, wanted, __ATOMIC_RELAXED) <= end)
         trc_session_call_writer();
