@@ -38,7 +38,8 @@ static void replay_free(struct replay *replay)
 static bool find_last_chunks(struct replay *replay, size_t first_chunk)
 {
     const struct trc_trace *trace = replay->trace;
-    if (!trc_array_resize(&replay->last_chunks, trace->streams.count + 1))
+    if (!trc_array_resize(&replay->last_chunks, trace->streams.count + 1) ||
+        !replay->last_chunks.items)
         return false;
     for (size_t i = first_chunk; i < trace->chunks.count; i++) {
         const struct trc_located_chunk *located = &trace->chunks.items[i];
@@ -230,7 +231,7 @@ bool trc_recovery_write(struct trc_recovery *recovery, struct trc_trace *trace, 
     struct replay replay = {.recovery = recovery,
                             .trace = trace,
                             .path = trace->files.items[file].path,
-                            .drain = calloc(1, sizeof *replay.drain),
+                            .drain = trc_drain_create(),
                             .writer = {.descriptor = descriptor}};
     if (!replay.drain || !find_last_chunks(&replay, first_chunk))
         return trc_out_of_memory(error);
