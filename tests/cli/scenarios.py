@@ -4,9 +4,13 @@ import os
 import subprocess
 import threading
 
+import pytest
+
 import command
 
 PROGRAMS = command.BUILD / "tests/programs"
+forks_with_threads = pytest.mark.unsanitized(
+    "ThreadSanitizer allows no new thread after a fork among threads", only="thread")
 
 
 def reported(lines):

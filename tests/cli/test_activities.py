@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import reader
-from scenarios import counts
+from scenarios import counts, forks_with_threads
 
 CROWD = 5000
 OPEN_AT_ONCE = 4
@@ -86,6 +86,7 @@ def test_a_negative_duration_is_refused_and_counted(trc, scenario):
     assert trc.stats("app.trc")["misuses"] == 1
 
 
+@forks_with_threads
 def test_an_activity_open_at_a_fork_stays_the_parents(trc, scenario):
     child = scenario("forked_with_an_activity")["child"]
     assert [[(line["name"], line.get("args"), "partial" in line) for line in activities(trc, path)]
@@ -93,6 +94,7 @@ def test_an_activity_open_at_a_fork_stays_the_parents(trc, scenario):
         [("parent's", None, False)], [("child's", {"layer": "conv"}, False)]]
 
 
+@forks_with_threads
 def test_a_flow_leads_from_one_process_to_another_through_a_merge(trc, scenario):
     child = scenario("forked_with_an_activity")["child"]
     trc("merge", "app.trc", f"app.{child}.trc", "-o", "both.trc")

@@ -8,11 +8,9 @@ import tempfile
 import pytest
 
 import command
-from scenarios import PROGRAMS, counts, processes
+from scenarios import PROGRAMS, counts, forks_with_threads, processes
 
 NOBODY = 65534
-forks_with_threads = pytest.mark.unsanitized(
-    "ThreadSanitizer allows no new thread after a fork among threads", only="thread")
 
 
 @forks_with_threads
