@@ -6,58 +6,51 @@ trc-record - run a program, and leave one trace of it and its children
 
 # SYNOPSIS
 
-*trc record* [*-o* _OUT_] -- _PROGRAM_ _ARGS_...
+*trc record* [*-o* _OUT_] *--* _PROGRAM_ _ARGS_...
 
 # DESCRIPTION
 
-Each process that links libtrc records to a folder under *TMPDIR*. When
-_PROGRAM_ has ended, however it did, their traces become one file. SIGINT,
-SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and SIGUSR2 are passed on to it.
+Each process that uses libtrc records into a temporary folder under *TMPDIR*.
+When the program has ended, by a crash or Ctrl-C too, the traces are merged into
+_OUT_. If no process recorded, a message says so and _OUT_ is not written.
 
-If children still record a second after that, *trc record* waits for them.
-Ctrl-C stops the waiting, and keeps the trace so far.
+Descendants that outlive the program get a second to start recording, and are
+awaited while any records, or until a signal comes. Signals sent to trc, such as
+SIGTERM, are passed on to the program.
 
 # OPTIONS
 
-All but *-o* and *-c* set the variable of *trc*(3) with the same name, and each
-is a key of the *record:* section of *trc.yaml*(5). Flags add to the file's
-lists and replace its single values.
+Each but *-c* is also a key under *record:* in YAML, with an underscore for a
+dash. Flags add to the file's lists and replace its single values, and both win
+over the variables of *trc*(3), which gives the values.
 
 *-o*, *--output* _OUT_
-	The default is the program's name with .trc.
-
-*-c*, *--config* _FILE_
-	Read the *record:* section of _FILE_.
+	The file to write. The default is the program's name with .trc.
 
 *--keep* _SIZE_
 	Keep only the newest events of each process.
 
-*--on-full* *wait*|*drop*
-	What a thread does when its buffer is full.
+*--on-full* _WHAT_
+	*wait* or *drop*, when a thread's buffer is full.
 
-*--mode* *trace*|*summary*
-	Every event, or each timer's figures.
+*--mode* _MODE_
+	*trace* or *summary*.
 
-*--level* _N_, *--max-depth* _N_
-	Record up to this level, and down to this depth.
+*--level* _N_
+	Record events up to this level.
 
-*--include* _GLOBS_, *--exclude* _GLOBS_
-	Record only these names, and not those.
+As for the recorder, *--max-depth* _N_ limits the depth, and *--include* _GLOBS_
+and *--exclude* _GLOBS_ choose the names that are recorded.
 
 *--meters* _LIST_
 	Add readings to each span.
 
+With *-c* _FILE_, the *record:* section of that YAML file is read.
+
 # EXIT STATUS
 
-The program's, or 128 plus the signal that killed it. 127 if it was not found,
-and 126 if it could not be run. 2 for bad usage, and 1 if the trace could not be
-written; the processes' own traces then stay, and a message says where.
-
-# EXAMPLE
-
-```
-trc record -o run.trc --meters cpu -- sh -c './app; ./app'
-```
+The program's, or 128 plus the signal that killed it. 127 if it is not found,
+126 if it cannot be run, 2 for bad usage, and 1 if _OUT_ cannot be written.
 
 # SEE ALSO
 

@@ -187,11 +187,13 @@ struct trc_value trc_json_value_of(struct trc_text spelling)
     bool is_true = trc_text_equal(spelling, trc_text_of("true"));
     if (is_true || trc_text_equal(spelling, trc_text_of("false")))
         return (struct trc_value){.type = TRC_TYPE_BOOL, .bits = is_true};
-    char digits[64] = "", *end;
-    memcpy(digits, spelling.bytes, TRC_MIN(spelling.size, sizeof digits - 1));
+    char digits[512], *end; /* %f prints a double in up to 317 bytes; anything longer is text */
+    size_t size = spelling.size < sizeof digits ? spelling.size : 0;
+    memcpy(digits, spelling.bytes, size);
+    digits[size] = '\0';
     double real = strtod(digits, &end);
     /* An integer too long for 64 bits stays text, since a double would change it. */
-    if (spelling.size && end == digits + spelling.size && digits[strspn(digits, "-0123456789")])
+    if (size && end == digits + size && digits[strspn(digits, "-0123456789")])
         return (struct trc_value){.type = TRC_TYPE_DOUBLE, .real = real};
     return (struct trc_value){
         .type = TRC_TYPE_STRING, .size = (uint32_t)spelling.size, .text = spelling.bytes};

@@ -136,6 +136,12 @@ def test_arguments_keep_their_types_and_those_of_the_end_join_them(trc, save):
         "d.list": "[1,{}]", "t": True, "late": 0.5}
 
 
+def test_a_number_of_many_digits_keeps_its_value(trc, save):
+    path = save('[{"ph":"i","name":"a","ts":0,"args":{"wide":%f,"endless":%s}}]'
+                % (-1e300, "7" * 600))
+    assert dumped(trc, path)[0]["args"] == {"wide": -1e300, "endless": "7" * 600}
+
+
 @pytest.mark.parametrize("escapes_all", [True, False])
 def test_names_decode_as_pythons_json_decodes_them(trc, save, escapes_all):
     generator = random.Random(2)

@@ -87,6 +87,7 @@ def test_the_examples_of_the_help_run(trc, example, tmp_path, name):
     for trace in ("app.trc", "client.trc", "server.trc"):
         shutil.copy(folder / "app.trc", tmp_path / trace)
     (tmp_path / "trc.yaml").write_text("redact: [block]\n")
+    trc("export", "--chrome", "app.trc", "-o", "app.json")
     examples = trc(*name.split(), "--help").out.split("Example:\n")[1].split("\n\n")[0]
     assert examples.strip()
     for line in examples.splitlines():

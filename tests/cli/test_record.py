@@ -2,10 +2,13 @@
 import signal
 import subprocess
 
+import pytest
+
 import command
 from scenarios import PROGRAMS, counts, processes
 
 SCENARIOS = PROGRAMS / "scenarios"
+MACROS = PROGRAMS / "c_macros_shared"
 
 
 def test_the_trace_is_named_after_the_program_and_its_status_is_passed_on(trc, scenario):
@@ -49,3 +52,14 @@ def test_a_signal_goes_to_the_program_and_the_trace_is_still_written(trc, tmp_pa
         process.send_signal(signal.SIGTERM)
         assert process.wait(command.HANG_SECONDS) == 128 + signal.SIGTERM
     assert counts(trc, "out.trc")["work"] == 1000
+
+
+@pytest.mark.parametrize("ending, status", [
+    ("exit 0", 0), ("exit 1", 1), ("kill -KILL $$", 137), ("kill -TERM $PPID; exec sleep 60", 143)])
+def test_children_are_merged_however_the_program_ends(trc, tmp_path, ending, status):
+    trc("record", "-o", "one.trc", MACROS)
+    trc("record", "-o", "two.trc", "sh", "-c", f'"$0"; "$0"; {ending}', MACROS, status=status,
+        env={"TMPDIR": tmp_path})
+    once = {name: 2 * row["count"] for name, row in trc.spans("one.trc").items()}
+    assert once and once == {name: row["count"] for name, row in trc.spans("two.trc").items()}
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["one.trc", "two.trc"]
