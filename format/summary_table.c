@@ -142,6 +142,7 @@ static bool read_sums(const Trc__Summary *message, struct trc_summary *summary)
            summary->self_ns <= summary->sum_ns &&
            summary->sum_ns >= (unsigned __int128)summary->count * message->min_ns &&
            summary->sum_ns <= (unsigned __int128)summary->count * message->max_ns &&
+           trc_summary_variance(summary) <= (long double)message->max_ns * message->max_ns &&
            buckets_are_valid(message);
 }
 

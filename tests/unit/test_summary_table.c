@@ -93,4 +93,5 @@ TRC_TEST(a_summary_that_contradicts_itself_is_refused)
     ASSERT_REFUSED(summary.max_ns, TRC_MAX_TIME_NS / 2);
     ASSERT_REFUSED(summary.inverted_min_ns, ~(uint64_t)11);
     ASSERT_REFUSED(summary.self_ns, (unsigned __int128)1 << 100);
+    ASSERT_REFUSED(summary.squares_carry, 1 << 20);
 }
