@@ -107,6 +107,27 @@ runs.
 :  0.70 ms
 :  2 ms: met
 
+These are from a run of their own rows, best of 3:
+
+[[ *other formats*
+:[ *measured*
+:[ *target*
+|  trc stats on 1 GB of JSON
+:  346 MB/s
+:  500 MB/s: missed
+|  the same on 100 MB
+:  3.26x as fast as Node's JSON.parse
+:  5x: missed
+|  its memory on 1 GB
+:  52 MiB
+:  256 MiB: met
+|  --pprof, --folded, --flamegraph
+:  1.82x, 1.77x and 1.73x the time of stats
+:  2x: met
+|  --csv, --perfetto
+:  1.32x and 0.75x the time of --chrome
+:  1.5x: met
+
 ## Where the missed targets go
 
 In the call tree, mispredicted calls already take 12 of the floor's 19 ns, so
@@ -120,6 +141,9 @@ own 22 in a flat loop, so a loop that does nothing but record waits for it.
 *--tree* adds into 5,400 rows that do not fit in the cache, and half of its time
 is there. *--frames* decodes the trace twice, since it must know the frames'
 ends before it can split spans.
+
+JSON is parsed on one thread. Its profile is flat: a quarter goes to keys and
+scalars, and no function has more than 11%.
 
 # RUNNING THE BENCHMARK
 
