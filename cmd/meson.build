@@ -92,7 +92,7 @@ fs = import('fs')
 embedded = configuration_data()
 foreach path : ['export/flamegraph.css', 'export/flamegraph.js']
   embedded.set_quoted('TRC_' + fs.name(path).underscorify().to_upper(),
-    fs.read(path).replace('\\', '\\\\').replace('\n', '\\n'))
+    fs.read(path).replace('\\', '\\\\').replace('\n', '\\n').replace('?', '\\?'))
 endforeach
 configure_file(output: 'embedded.h', configuration: embedded)
 

@@ -192,6 +192,8 @@ nothing else, and is a plain picture where scripts do not run.
 :  shows the total time, its share, the self time and the calls
 |  click
 :  zooms to the box; the top box zooms out
+|  arrow keys
+:  zoom to the caller, the widest callee, or a neighbour
 |  /
 :  searches names for a text in any case, and gives the share that matches
 |  Escape

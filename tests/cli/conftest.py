@@ -3,8 +3,9 @@ import itertools
 
 import pytest
 
-pytest.register_assert_rewrite("command", "comparison", "scenarios")
+pytest.register_assert_rewrite("browser", "command", "comparison", "scenarios")
 
+import browser  # noqa: E402
 import command  # noqa: E402
 import scenarios  # noqa: E402
 import writer  # noqa: E402
@@ -49,3 +50,10 @@ def write(tmp_path):
 def scenario(tmp_path):
     """Runs the programs of tests/programs/ in the test's folder."""
     return scenarios.Scenarios(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def page():
+    """A browser.Page. Give the tests that use it browser.MARKS."""
+    with browser.start() as driver:
+        yield browser.Page(driver)
