@@ -19,9 +19,13 @@ pytestmark = [
 ]
 
 
+def read_by_devtools(path):
+    return json.loads(run(["node", FOLDER / "spans.js", path]).out)
+
+
 def found_spans(trc, path):
     trc("export", "--chrome", path, "-o", "out.json")
-    return sorted(json.loads(run(["node", FOLDER / "spans.js", trc.folder / "out.json"]).out))
+    return sorted(read_by_devtools(trc.folder / "out.json")["spans"])
 
 
 def recorded_spans(recording):
@@ -73,3 +77,18 @@ def test_activities_flows_and_frames_leave_the_call_trees_alone(trc, write):
     recording = Recording([Thread(main), Thread(worker, tid=101),
                            Thread(activities, tid=0, holds_activities=True)])
     assert found_spans(trc, write(recording)) == recorded_spans(recording)
+
+
+def test_the_ends_of_flows_pair_up_once_they_have_what_devtools_binds_to(trc, write):
+    """It wants an event of the flow's category at each end, and the events in order of time."""
+    first, second = 2**64 - 1, 2**64 - 2
+    client = span("ask", 0, 900, flow_out(100, first), flow_in(800, second))
+    server = span("serve", 200, 700, flow_in(300, first), flow_out(600, second))
+    path = trc.folder / "out.json"
+    trc("export", "--chrome", "-o", path, write(
+        [one_thread(client), Recording([Thread(server, tid=200)], id=2, pid=200)]))
+    assert read_by_devtools(path)["arrows"] == []  # as trc-export(1) says
+    events = json.loads(path.read_text())["traceEvents"]
+    events += [{**event, "ph": "i"} for event in events if event["ph"] in "sf"]
+    path.write_text(json.dumps({"traceEvents": sorted(events, key=lambda event: event["ts"])}))
+    assert sorted(read_by_devtools(path)["arrows"]) == [[100, 100, 200, 300], [200, 600, 100, 800]]

@@ -1,5 +1,5 @@
-// Prints the call tree that Chrome DevTools builds from a trace, as a JSON list of
-// [tid, depth, name, begin in ns, end in ns], parents first.
+// Prints what Chrome DevTools makes of a trace, as JSON: `spans` has the call trees as
+// [tid, depth, name, begin in ns, end in ns], parents first, and `arrows` has [tid, ns, tid, ns].
 import fs from 'node:fs';
 import {polyfillDOMRect} from '@paulirish/trace_engine/analyze-trace.mjs';
 import {TraceModel} from '@paulirish/trace_engine';
@@ -19,4 +19,6 @@ await model.parse(JSON.parse(fs.readFileSync(process.argv[2], 'utf8')).traceEven
 const spans = [...model.parsedTrace().data.Renderer.processes.values()]
   .flatMap(({threads}) => [...threads.values()])
   .flatMap(({tree}) => [...walk(tree?.roots ?? [], 0)]);
-console.log(JSON.stringify(spans));
+const arrows = model.parsedTrace().data.Flows.flows
+  .map(ends => ends.flatMap(({tid, ts}) => [tid, Math.round(ts * 1000)]));
+console.log(JSON.stringify({spans, arrows}));
