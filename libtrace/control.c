@@ -2,6 +2,7 @@
 
 #include "format/boot.h"
 #include "format/hash.h"
+#include "format/io.h"
 #include "libtrace/background.h"
 #include "libtrace/destination.h"
 #include "libtrace/flight.h"
@@ -122,7 +123,7 @@ static int open_session(const struct trc_header *header)
                : trc_session_open(header);
 }
 
-static int begin_recording(uint32_t generation)
+static int begin_recording(uint32_t generation, bool may_wait)
 {
     struct trc_header header;
     describe_process(&header);
@@ -131,7 +132,7 @@ static int begin_recording(uint32_t generation)
         failure = trc_destination_claim(&control.destination, &header, &trc_session.trace);
     failure = failure ? failure : open_session(&header);
     failure = failure ? failure : trc_background_start();
-    if (!failure) /* so that the file has its header, however soon the program dies */
+    if (!failure && may_wait) /* so that the file has its header, however soon the program dies */
         trc_background_flush();
     TRC_LOCK_TO_END_OF_BLOCK;
     if (failure)
@@ -143,13 +144,17 @@ static int begin_recording(uint32_t generation)
     return failure;
 }
 
-/* Nobody else hears of a failure of what the environment asked for. */
+/* Nobody else hears of a failure of what the environment asked for. It may be said in a signal
+ * handler, so not through dprintf(), which allocates. */
 static void complain(int failure)
 {
-    if (failure && control.is_directed)
-        dprintf(STDERR_FILENO, "trc: cannot record to TRC_OUTPUT=%s: %s\n",
-                control.destination.pattern,
-                failure == ESPIPE ? "TRC_KEEP needs a regular file" : strerror(failure));
+    if (!failure || !control.is_directed)
+        return;
+    struct trc_error error;
+    trc_error_set(&error, 0, "trc: cannot record to TRC_OUTPUT=%.900s: %s\n",
+                  control.destination.pattern,
+                  failure == ESPIPE ? "TRC_KEEP needs a regular file" : strerror(failure));
+    trc_write_all(STDERR_FILENO, error.message, strlen(error.message));
 }
 
 bool trc_control_is_pending(void)
@@ -166,7 +171,8 @@ void trc_control_start_if_pending(void)
         return;
     struct trc_shield shield = trc_raise_shield();
     trc_this_thread.is_muted = true;
-    complain(begin_recording(control.last_generation));
+    /* This may be a handler that has interrupted malloc(), which the writer needs. */
+    complain(begin_recording(control.last_generation, false));
     trc_this_thread.is_muted = false;
     trc_lower_shield(&shield);
 }
@@ -267,9 +273,10 @@ static int start_with(const struct trc_options *options, bool is_directed)
     control.destination.is_for_child &= is_same_path;
     int failure = control.setup_error ? control.setup_error
                                       : trc_destination_set(&control.destination, options->output);
-    return failure ? failure
-                   : begin_recording(trc_control_is_pending() ? control.last_generation
-                                                              : next_generation());
+    if (failure)
+        return failure;
+    return begin_recording(trc_control_is_pending() ? control.last_generation : next_generation(),
+                           true);
 }
 
 static int start(struct trc_options options)

@@ -1,12 +1,13 @@
 #include "libtrace/destination.h"
 
-#include "format/buffer.h"
+#include "format/array.h"
 #include "format/error.h"
 #include "format/live.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -28,15 +29,23 @@ int trc_destination_set(struct trc_destination *destination, const char *pattern
     return 0;
 }
 
+/* Not a growable buffer: a forked child may get here in a handler that interrupted malloc(). */
 struct expansion {
-    struct trc_buffer path;
+    char *path;
+    size_t size; /* PATH_MAX once it is too long */
     bool has_pid;
     bool has_rank;
 };
 
-static void expansion_free(struct expansion *expansion)
+static __attribute__((format(printf, 2, 3))) void append(struct expansion *expansion,
+                                                         const char *format, ...)
 {
-    trc_buffer_free(&expansion->path);
+    va_list arguments;
+    va_start(arguments, format);
+    int size =
+        vsnprintf(expansion->path + expansion->size, PATH_MAX - expansion->size, format, arguments);
+    va_end(arguments);
+    expansion->size = TRC_MIN(expansion->size + (size_t)size, PATH_MAX);
 }
 
 static void expand(struct expansion *expansion, const char *pattern, size_t size,
@@ -47,14 +56,14 @@ static void expand(struct expansion *expansion, const char *pattern, size_t size
         expansion->has_pid |= code == 'p' || code == 'u';
         expansion->has_rank |= code == 'r';
         if (code == 'p' || code == 'r')
-            trc_buffer_printf(&expansion->path, "%u",
-                              code == 'p' ? header->pid : TRC_MAX(header->rank_plus_one, 1) - 1);
+            append(expansion, "%u",
+                   code == 'p' ? header->pid : TRC_MAX(header->rank_plus_one, 1) - 1);
         else if (code == 'u')
-            trc_buffer_printf(&expansion->path, "%016" PRIx64, header->recording);
+            append(expansion, "%016" PRIx64, header->recording);
         else if (code == 'h')
-            trc_buffer_append_string(&expansion->path, header->host);
+            append(expansion, "%s", header->host);
         else
-            trc_buffer_append(&expansion->path, &pattern[i], 1);
+            append(expansion, "%c", pattern[i]);
         i += code && strchr("pruh%", code);
     }
 }
@@ -70,24 +79,22 @@ static bool names_a_descriptor(const char *pattern)
 static int make_path(const struct trc_destination *destination, const struct trc_header *header,
                      unsigned choice, char path[PATH_MAX])
 {
-    TRC_AUTO(expansion_free) struct expansion expansion = {0};
+    struct expansion expansion = {.path = path};
     const char *pattern = destination->pattern;
     size_t stem = strlen(pattern);
     stem -= stem > 4 && strcmp(pattern + stem - 4, ".trc") == 0 ? 4 : 0;
     if (*pattern != '/')
-        trc_buffer_printf(&expansion.path, "%s/", destination->folder);
+        append(&expansion, "%s/", destination->folder);
     expand(&expansion, pattern, stem, header);
     if (header->rank_plus_one && !expansion.has_rank && !names_a_descriptor(pattern))
-        trc_buffer_printf(&expansion.path, ".%u", header->rank_plus_one - 1);
+        append(&expansion, ".%u", header->rank_plus_one - 1);
     choice += destination->is_for_child && !expansion.has_pid;
     if (choice && names_a_descriptor(pattern))
         return EBUSY;
     if (choice)
-        trc_buffer_printf(&expansion.path, choice > 1 ? ".%u-%u" : ".%u", header->pid, choice);
-    trc_buffer_printf(&expansion.path, "%s", pattern + stem);
-    if (expansion.path.failed)
-        return ENOMEM;
-    return trc_path_with_suffix(path, (char *)expansion.path.items, "") ? 0 : errno;
+        append(&expansion, choice > 1 ? ".%u-%u" : ".%u", header->pid, choice);
+    append(&expansion, "%s", pattern + stem);
+    return expansion.size < PATH_MAX ? 0 : ENAMETOOLONG;
 }
 
 /* Removing the older one first spares the flush that ext4 adds to a rename over a file. */
@@ -107,7 +114,7 @@ static int keep_as_old(const char *path, const char *live)
 }
 
 /* EBUSY if another recorder has the file, and EAGAIN to try the same path again. */
-static int claim(struct trc_held_file *file)
+static int claim(struct trc_held_file *file, bool is_for_child)
 {
     struct stat status;
     bool is_special = stat(file->path, &status) == 0 && !S_ISREG(status.st_mode);
@@ -120,7 +127,8 @@ static int claim(struct trc_held_file *file)
     char real[PATH_MAX], live[PATH_MAX];
     if (!trc_held_is_in_place(file) || fstat(file->descriptor, &file->status) != 0)
         return EAGAIN;
-    if (realpath(file->path, real))
+    /* A child's name is new, so no link; and realpath() allocates for a long one. */
+    if (!is_for_child && realpath(file->path, real))
         memcpy(file->path, real, sizeof real);
     if (!trc_path_with_suffix(live, file->path, TRC_LIVE_SUFFIX))
         return errno;
@@ -135,7 +143,7 @@ int trc_destination_claim(const struct trc_destination *destination,
         int failure = make_path(destination, header, choice, file->path);
         if (failure)
             return failure;
-        failure = claim(file);
+        failure = claim(file, destination->is_for_child);
         if (failure)
             trc_held_close(file, true);
         if (failure != EAGAIN && failure != EBUSY)

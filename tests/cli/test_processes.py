@@ -82,3 +82,11 @@ def test_a_setuid_program_ignores_the_variables():
 def test_a_fork_does_not_deadlock_against_a_handler_that_interrupts_malloc(trc, scenario):
     scenario("fork_against_a_handler", 3000)
     assert counts(trc, "app.trc", "--include", "fork") == {"fork": 3000}
+
+
+@pytest.mark.unsanitized("a sanitizer's own malloc and fork handlers replace those in question")
+@pytest.mark.parametrize("arenas", ["1", "8"])
+def test_a_child_can_start_recording_in_a_handler_that_interrupts_malloc(trc, scenario, arenas):
+    scenario("children_start_in_handlers", 100, env={"MALLOC_ARENA_MAX": arenas})
+    children = [name for name in scenario.files() - {"app.trc"} if name.endswith(".trc")]
+    assert counts(trc, *children) == {"handler": 100}

@@ -116,7 +116,46 @@ static void fork_against_a_handler(char **words)
     stop();
 }
 
+static void record_once(int signal UNUSED)
+{
+    TRC_SCOPE("handler");
+    finished = true;
+}
+
+static void *wait_for_ever(void *argument UNUSED)
+{
+    pause();
+    return NULL;
+}
+
+/* Its thread takes any spare stack of the usual size, and no signal. */
+static void allocate_until_interrupted(bool is_killed)
+{
+    sigset_t alarm;
+    sigemptyset(&alarm);
+    sigaddset(&alarm, SIGALRM);
+    sigprocmask(SIG_BLOCK, &alarm, NULL);
+    REQUIRE(pthread_create(&(pthread_t){0}, NULL, wait_for_ever, NULL) == 0);
+    signal(SIGALRM, record_once);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 500}}, NULL);
+    allocate_under_signals(NULL);
+    _exit(is_killed ? 0 : trc_stop() != 0);
+}
+
+static void children_start_in_handlers(char **words)
+{
+    start();
+    for (int64_t left = number(words[0]); left > 0; left--) {
+        pid_t child = fork();
+        if (child == 0)
+            allocate_until_interrupted(left % 2);
+        reap(child);
+    }
+    stop();
+}
+
 const struct scenario fork_scenarios[] = {
+    {"children_start_in_handlers", children_start_in_handlers},
     {"child_records", child_records},
     {"child_execs", child_execs},
     {"fork_among_threads", fork_among_threads},
