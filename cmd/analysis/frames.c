@@ -15,6 +15,7 @@ struct framing {
     TRC_ARRAY(struct share) shares;             /* of `interval`, by name */
     TRC_ARRAY(int64_t) horizons_ns;             /* by job: no later job has time before this */
     size_t interval;                            /* the first that is not summed up */
+    struct trc_slow_frame watched;
 };
 
 static void framing_free(struct framing *framing)
@@ -29,6 +30,7 @@ static void framing_free(struct framing *framing)
     trc_array_free(&framing->current);
     trc_array_free(&framing->shares);
     trc_array_free(&framing->horizons_ns);
+    trc_array_free(&framing->watched.grown);
 }
 
 static void keep_marks_in_window(struct trc_frame_marks *marks, const struct trc_road *road)
@@ -110,7 +112,8 @@ static bool sum_up_frame(struct framing *framing)
 {
     uint64_t number = framing->marks.all.items[framing->interval].number;
     uint64_t duration_ns = (uint64_t)trc_frame_duration_ns(&framing->marks, framing->interval);
-    struct trc_slow_frame *slow = NULL;
+    const struct trc_frames *frames = framing->frames;
+    struct trc_slow_frame *slow = NULL, *watched = frames->watch ? &framing->watched : NULL;
     TRC_EACH(frame, &framing->frames->slowest)
         slow = frame->number == number ? frame : slow;
     TRC_EACH(piece, &framing->current)
@@ -122,11 +125,19 @@ static bool sum_up_frame(struct framing *framing)
         struct trc_growth growth = {piece->name, share->figures[TRC_FRAME_SELF], 0};
         if (share->figures[TRC_FRAME_TOTAL] || share->figures[TRC_FRAME_CALLS])
             add_share(&framing->frames->timers.items[piece->name], share, number);
-        if (slow && growth.self_ns && !trc_array_push(&slow->grown, growth))
+        if (growth.self_ns && ((slow && !trc_array_push(&slow->grown, growth)) ||
+                               (watched && !trc_array_push(&watched->grown, growth))))
             return false;
         *share = (struct share){0};
     }
-    return true;
+    if (!watched)
+        return true;
+    watched->number = number;
+    watched->start_ns = framing->marks.all.items[framing->interval - 1].time_ns;
+    watched->duration_ns = (int64_t)duration_ns;
+    bool is_seen = frames->watch(frames->watcher, watched);
+    watched->grown.count = 0;
+    return is_seen;
 }
 
 static bool sum_up_until(struct framing *framing, int64_t time_ns)
@@ -163,7 +174,9 @@ static bool take(void *context, const struct trc_block *block, struct trc_job *j
     struct framing *framing = context;
     struct trc_frame_pieces pieces = {0};
     bool is_split = trc_frame_split(&framing->splitters.items[job->worker], block, &pieces);
-    bool has_turn = trc_job_wait_turn(job);
+    const struct trc_sink *companion = framing->frames->companion;
+    bool has_turn = (!companion || companion->take(companion->context, block, job, error)) &&
+                    trc_job_wait_turn(job);
     if (!is_split || !has_turn || !trc_array_push(&framing->waiting, pieces)) {
         trc_array_free(&pieces.all);
         return has_turn && trc_out_of_memory(error);
@@ -251,7 +264,10 @@ bool trc_frames_take(struct trc_frames *frames, struct trc_road *road, enum trc_
      */
     if (from_ns != INT64_MIN && !trc_road_set_window(road, from_ns - 1, road->to_ns, error))
         return false;
-    if (!trc_road_run(road, &(struct trc_sink){&framing, take, .in_time_order = true}, error))
+    struct trc_sink sink = {&framing, take, .in_time_order = true};
+    sink.wants_all_metadata = frames->companion && frames->companion->wants_all_metadata;
+    sink.takes_summaries = frames->companion && frames->companion->takes_summaries;
+    if (!trc_road_run(road, &sink, error))
         return false;
     road->from_ns = from_ns;
     if (!sum_up_until(&framing, INT64_MAX))

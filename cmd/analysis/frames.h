@@ -36,6 +36,13 @@ struct trc_frames {
     uint64_t first, last; /* frame numbers */
     TRC_ARRAY(struct trc_frame_timer) timers;
     TRC_ARRAY(struct trc_slow_frame) slowest; /* the slowest first */
+
+    /* If not NULL, this sink gets every block too. The window must then have no start. */
+    const struct trc_sink *companion;
+    /* If not NULL, it sees the frames in order, once `durations` is complete. `grown` has every
+     * timer with self time, in no order and with no mean. False without memory. */
+    bool (*watch)(void *watcher, struct trc_slow_frame *frame);
+    void *watcher;
 };
 
 /* Runs the road into zeroed `frames`, over the frames that lie wholly in its window. The timers

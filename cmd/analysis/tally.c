@@ -10,12 +10,6 @@ struct trc_recent_row {
     uint32_t row_plus_one;
 };
 
-struct counting {
-    const struct trc_road *road;
-    uint32_t key; /* the name of the key to group by */
-    TRC_ARRAY(struct trc_tally) tallies;
-};
-
 static struct trc_recent_row *recent_place(const struct trc_tally *tally, struct trc_row_key key)
 {
     uint32_t scattered =
@@ -148,7 +142,7 @@ static bool add_readings(struct trc_tally *tally, uint32_t row, const struct trc
 static inline __attribute__((always_inline)) bool add_to_row(struct trc_tally *tally,
                                                              uint32_t index,
                                                              const struct trc_block *block,
-                                                             size_t place, size_t job)
+                                                             size_t place, size_t chunk)
 {
     const struct trc_span *span = &block->spans.items[place];
     struct trc_row *row = &tally->rows.items[index];
@@ -158,7 +152,7 @@ static inline __attribute__((always_inline)) bool add_to_row(struct trc_tally *t
                add_span(tally, row, span, span->flags, first + place, first + span->after);
     if (span->kind == TRC_KIND_COUNTER)
         trc_gauge_add(row->gauge, &block->values.items[span->first_value],
-                      (struct trc_sample_order){span->begin_ns, (uint64_t)job << 32 | place});
+                      (struct trc_sample_order){span->begin_ns, (uint64_t)chunk << 32 | place});
     else
         row->summary.count++;
     return true;
@@ -166,7 +160,7 @@ static inline __attribute__((always_inline)) bool add_to_row(struct trc_tally *t
 
 /* The usual case: a row for each name. */
 static __attribute__((noinline)) bool
-count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t group, size_t job)
+count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t group, size_t chunk)
 {
     uint64_t first = tally->spans_seen;
     const struct trc_span *spans = block->spans.items;
@@ -181,7 +175,7 @@ count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t g
         } else if (!(span->flags & TRC_SPAN_LEFT_OUT)) {
             uint32_t row =
                 find_row(tally, (struct trc_row_key){span->name, span->kind, TRC_NONE, group});
-            if (row == TRC_NONE || !add_to_row(tally, row, block, i, job))
+            if (row == TRC_NONE || !add_to_row(tally, row, block, i, chunk))
                 return false;
         }
     }
@@ -189,7 +183,7 @@ count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t g
 }
 
 /* Gives each span its row, or TRC_NONE if it is left out. */
-static bool find_rows(const struct counting *counting, struct trc_tally *tally,
+static bool find_rows(const struct trc_counting *counting, struct trc_tally *tally,
                       const struct trc_block *block, uint32_t group, uint32_t *rows)
 {
     uint32_t *parents = tally->parents.items;
@@ -212,8 +206,8 @@ static bool find_rows(const struct counting *counting, struct trc_tally *tally,
 
 /* Paths and values make more rows than the cache holds. Finding them all first lets each row, and
  * then its bucket, be fetched well before it is needed. */
-static bool count_by_path_or_value(const struct counting *counting, struct trc_tally *tally,
-                                   const struct trc_block *block, uint32_t group, size_t job)
+static bool count_by_path_or_value(const struct trc_counting *counting, struct trc_tally *tally,
+                                   const struct trc_block *block, uint32_t group, size_t chunk)
 {
     enum {
         LEAD = 8
@@ -234,14 +228,14 @@ static bool count_by_path_or_value(const struct counting *counting, struct trc_t
             trc_histogram_prefetch(&tally->rows.items[rows[i + LEAD]].summary.histogram,
                                    (uint64_t)(soon->end_ns - soon->begin_ns));
         }
-        if (rows[i] != TRC_NONE && !add_to_row(tally, rows[i], block, i, job))
+        if (rows[i] != TRC_NONE && !add_to_row(tally, rows[i], block, i, chunk))
             return false;
     }
     return true;
 }
 
 /* An activity is inside nothing, and belongs to the thread that began it. */
-static bool count_activities(const struct counting *counting, struct trc_tally *tally,
+static bool count_activities(const struct trc_counting *counting, struct trc_tally *tally,
                              const struct trc_block *block)
 {
     TRC_EACH(span, &block->spans) {
@@ -261,10 +255,10 @@ static bool count_activities(const struct counting *counting, struct trc_tally *
     return true;
 }
 
-static bool take(void *context, const struct trc_block *block, struct trc_job *job,
-                 struct trc_error *error)
+bool trc_counting_take(void *context, const struct trc_block *block, struct trc_job *job,
+                       struct trc_error *error)
 {
-    const struct counting *counting = context;
+    const struct trc_counting *counting = context;
     struct trc_tally *tally = &counting->tallies.items[job->worker];
     bool as_tree = tally->options.as_tree, by_arg = tally->options.grouping == TRC_BY_ARG;
     if (!tally->recent.count && !trc_array_resize(&tally->recent, 256))
@@ -273,13 +267,14 @@ static bool take(void *context, const struct trc_block *block, struct trc_job *j
     const struct trc_trace *trace = &counting->road->trace;
     uint32_t recording = trace->streams.items[block->stream].recording;
     tally->span_cost_ps = trace->recordings.items[recording].header.span_cost_ps;
+    size_t chunk = counting->road->plan.items[job->number];
     bool is_counted, is_metered = tally->meters.count;
     if (block->holds_activities)
         is_counted = count_activities(counting, tally, block);
     else if (as_tree || by_arg || is_metered)
-        is_counted = count_by_path_or_value(counting, tally, block, group, job->number);
+        is_counted = count_by_path_or_value(counting, tally, block, group, chunk);
     else
-        is_counted = count_by_name(tally, block, group, job->number);
+        is_counted = count_by_name(tally, block, group, chunk);
     tally->spans_seen += block->spans.count;
     return is_counted || trc_out_of_memory(error);
 }
@@ -319,38 +314,54 @@ static bool merge_tally(struct trc_tally *into, struct trc_tally *from)
     return true;
 }
 
-static void counting_free(struct counting *counting)
+void trc_counting_free(struct trc_counting *counting)
 {
     TRC_EACH(tally, &counting->tallies)
         trc_tally_free(tally);
     trc_array_free(&counting->tallies);
 }
 
+bool trc_counting_start(struct trc_counting *counting, const struct trc_road *road,
+                        struct trc_tally_options options)
+{
+    const char *key = options.grouping == TRC_BY_ARG ? options.key : NULL;
+    struct trc_tally tally = {.options = options};
+    counting->road = road;
+    counting->key = key ? trc_intern_find(&road->trace.names, trc_text_of(key)) : TRC_NONE;
+    trc_meter_columns_find(&tally.meters, &road->trace.names);
+    do {
+        if (!trc_array_push(&counting->tallies, tally))
+            return false;
+    } while (counting->tallies.count < road->workers);
+    return true;
+}
+
+bool trc_counting_finish(struct trc_counting *counting, struct trc_tally *tally)
+{
+    *tally = counting->tallies.items[--counting->tallies.count];
+    TRC_EACH(other, &counting->tallies)
+        if (!merge_tally(tally, other))
+            return false;
+    trc_counting_free(counting);
+    return true;
+}
+
 bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
                     struct trc_tally_options options, struct trc_error *error)
 {
-    TRC_AUTO(counting_free) struct counting counting = {.road = road};
-    const char *key = options.grouping == TRC_BY_ARG ? options.key : NULL;
-    counting.key = key ? trc_intern_find(&road->trace.names, trc_text_of(key)) : TRC_NONE;
-    tally->options = options;
-    trc_meter_columns_find(&tally->meters, &road->trace.names);
-    while (counting.tallies.count < road->workers)
-        if (!trc_array_push(&counting.tallies, *tally))
-            return trc_out_of_memory(error);
+    TRC_AUTO(trc_counting_free) struct trc_counting counting = {0};
+    if (!trc_counting_start(&counting, road, options))
+        return trc_out_of_memory(error);
     struct trc_sink sink = {&counting,
-                            take,
-                            .wants_key = key,
-                            .wants_meters = tally->meters.count,
+                            trc_counting_take,
+                            .wants_key = options.grouping == TRC_BY_ARG ? options.key : NULL,
+                            .wants_meters = counting.tallies.items[0].meters.count,
                             .takes_summaries = true,
                             .waits_for_ends = true,
                             .needs_no_turns = true};
-    if (!trc_summaries_check(road, options, error) || !trc_road_run(road, &sink, error))
-        return false;
-    *tally = counting.tallies.items[--counting.tallies.count];
-    TRC_EACH(other, &counting.tallies)
-        if (!merge_tally(tally, other))
-            return trc_out_of_memory(error);
-    return trc_summaries_add(tally, road, error);
+    return trc_summaries_check(road, options, error) && trc_road_run(road, &sink, error) &&
+           (trc_counting_finish(&counting, tally) || trc_out_of_memory(error)) &&
+           trc_summaries_add(tally, road, error);
 }
 
 unsigned __int128 trc_tally_row_overhead_ns(const struct trc_tally *tally, uint32_t row)

@@ -10,6 +10,8 @@ enum {
     MOST_FINDINGS = 10
 };
 
+#define NOTE(notes, ...) (trc_buffer_printf(notes, __VA_ARGS__), trc_buffer_append(notes, "", 1))
+
 bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invocation,
                        struct trc_error *error)
 {
@@ -21,18 +23,18 @@ bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invoc
            (!road->filter->frames.first || trc_road_set_frames(road, error));
 }
 
-static void report_findings(const struct trc_trace *trace, bool is_damage)
+static void note_findings(struct trc_buffer *notes, const struct trc_trace *trace, bool is_damage)
 {
     size_t count = 0;
     TRC_EACH(finding, &trace->findings)
         if (finding->is_damage == is_damage && ++count <= MOST_FINDINGS)
-            trc_print_message("%s", finding->message);
+            NOTE(notes, "%s", finding->message);
     if (count > MOST_FINDINGS)
-        trc_print_message("and %s more like these; `trc verify` lists them all",
-                          trc_count_phrase(count - MOST_FINDINGS).text);
+        NOTE(notes, "and %s more like these; `trc verify` lists them all",
+             trc_count_phrase(count - MOST_FINDINGS).text);
 }
 
-static void report_losses(const struct trc_road *road)
+static void note_losses(struct trc_buffer *notes, const struct trc_road *road)
 {
     struct trc_losses losses = trc_road_losses(road);
     const struct {
@@ -47,36 +49,44 @@ static void report_losses(const struct trc_road *road)
     };
     for (size_t i = 0; i < TRC_COUNT_OF(notes); i++)
         if (notes[i].count)
-            trc_print_message("%s: %s", notes[i].what, trc_count_phrase(notes[i].count).text);
+            NOTE(notes, "%s: %s", notes[i].what, trc_count_phrase(notes[i].count).text);
     TRC_EACH(stream, &road->trace.streams)
         if (stream->overwritten_events) {
-            trc_print_message("%s: a flight recording, whose oldest events are gone",
-                              trc_stream_path(&road->trace, stream));
+            NOTE(notes, "%s: a flight recording, whose oldest events are gone",
+                 trc_stream_path(&road->trace, stream));
             break;
         }
 }
 
-static void report_selection(const struct trc_road *road)
+static void note_selection(struct trc_buffer *notes, const struct trc_road *road)
 {
     if (road->estimated_self)
-        trc_print_message("the window cuts through time in which spans were left out earlier, so "
-                          "the self time of the spans around them is an estimate");
+        NOTE(notes, "the window cuts through time in which spans were left out earlier, so "
+                    "the self time of the spans around them is an estimate");
     if (!trc_filter_selects(road->filter) || road->kept_span)
         return;
     if (road->from_ns > road->trace.duration_ns || road->to_ns <= 0)
-        trc_print_message("the filter matches nothing: the trace lasts only %s",
-                          trc_duration_phrase(road->trace.duration_ns).text);
+        NOTE(notes, "the filter matches nothing: the trace lasts only %s",
+             trc_duration_phrase(road->trace.duration_ns).text);
     else if (!road->kept_anything)
-        trc_print_message("the filter matches nothing");
+        NOTE(notes, "the filter matches nothing");
     else if (road->filter->min_duration_ns)
-        trc_print_message("the filter matches no span");
+        NOTE(notes, "the filter matches no span");
+}
+
+void trc_reading_notes(struct trc_buffer *notes, const struct trc_road *road)
+{
+    note_findings(notes, &road->trace, false);
+    note_findings(notes, &road->trace, true);
+    note_losses(notes, road);
+    note_selection(notes, road);
 }
 
 enum trc_exit trc_reading_finish(const struct trc_road *road)
 {
-    report_findings(&road->trace, false);
-    report_findings(&road->trace, true);
-    report_losses(road);
-    report_selection(road);
+    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {0};
+    trc_reading_notes(&notes, road);
+    for (size_t at = 0; at < notes.count; at += strlen((char *)notes.items + at) + 1)
+        trc_print_message("%s", (char *)notes.items + at);
     return trc_trace_is_damaged(&road->trace) ? TRC_EXIT_DAMAGED : TRC_EXIT_DONE;
 }

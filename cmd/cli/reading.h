@@ -12,4 +12,7 @@ bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invoc
  * died or still run, and a filter that matched nothing. Returns DONE or DAMAGED. */
 enum trc_exit trc_reading_finish(const struct trc_road *road);
 
+/* Appends what trc_reading_finish() would tell, each message ended by a NUL. */
+void trc_reading_notes(struct trc_buffer *notes, const struct trc_road *road);
+
 #endif
