@@ -40,16 +40,16 @@ static void note_losses(struct trc_buffer *notes, const struct trc_road *road)
     const struct {
         uint64_t count;
         const char *what;
-    } notes[] = {
+    } kinds[] = {
         {losses.dropped, "events that the recorder dropped"},
         {losses.missing_events, "events missing through damage"},
         {losses.unmatched_ends, "ends with no begin, which were ignored"},
         {losses.shortened, "names or values that were cut short or left out"},
         {losses.misuses, "calls that misused the recorder, and were ignored"},
     };
-    for (size_t i = 0; i < TRC_COUNT_OF(notes); i++)
-        if (notes[i].count)
-            NOTE(notes, "%s: %s", notes[i].what, trc_count_phrase(notes[i].count).text);
+    for (size_t i = 0; i < TRC_COUNT_OF(kinds); i++)
+        if (kinds[i].count)
+            NOTE(notes, "%s: %s", kinds[i].what, trc_count_phrase(kinds[i].count).text);
     TRC_EACH(stream, &road->trace.streams)
         if (stream->overwritten_events) {
             NOTE(notes, "%s: a flight recording, whose oldest events are gone",
