@@ -5,6 +5,7 @@
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
+    invocation->request.copies_chunks = true;
     return trc_rewrite(invocation, true, error);
 }
 

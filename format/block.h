@@ -21,7 +21,7 @@ struct trc_span {
     uint32_t name;        /* a number in the trace's `names` */
     uint32_t depth;       /* how many spans are around it, left out or not */
     uint32_t after;       /* the index of the first span that is not inside it */
-    uint32_t first_value; /* an index in `values`, or 0; a counter has just its number */
+    uint32_t first_value; /* an index in `values`, or 0; a counter's number comes first */
     uint32_t owner;       /* of an activity: the stream of the thread that began it */
     uint8_t kind;         /* TRC_KIND_SPAN, _INSTANT or _COUNTER */
     uint8_t flags;

@@ -89,6 +89,7 @@ enum trc_clock_kind {
 struct trc_header {
     uint64_t recording;
     uint64_t run;
+    uint64_t imported_from;
     uint8_t boot_id[16]; /* zeros if unknown */
     int64_t monotonic_ns;
     int64_t wall_ns;
@@ -97,11 +98,13 @@ struct trc_header {
     uint32_t pid;
     uint32_t rank_plus_one;
     uint32_t span_cost_ps;
+    int32_t sort_index;
     uint8_t is_summary;
     uint8_t without_live_file;
     uint8_t keeps_newest;
     char name[256];
     char host[72];
+    char tags[256];
     char unavailable_meters[256];
 };
 
@@ -139,6 +142,7 @@ struct trc_thread {
     uint32_t index;
     uint32_t revision;
     uint32_t tid;
+    int32_t sort_index;
     bool ended;
     bool holds_activities;
     uint64_t pthread;

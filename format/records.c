@@ -18,6 +18,7 @@ Trc__Header trc_header_message(const struct trc_header *header)
     message.magic = TRC_MAGIC;
     message.major_version = TRC_FORMAT_VERSION;
     message.run = header->run;
+    message.imported_from = header->imported_from;
     if (trc_header_has_boot_id(header))
         message.boot_id = trc_bytes_field(header->boot_id, sizeof header->boot_id);
     message.monotonic_ns = header->monotonic_ns;
@@ -36,6 +37,7 @@ Trc__Header trc_header_message(const struct trc_header *header)
 bool trc_header_read(const Trc__Header *message, struct trc_header *header)
 {
     header->run = message->run;
+    header->imported_from = message->imported_from;
     if (message->boot_id.len == sizeof header->boot_id)
         memcpy(header->boot_id, message->boot_id.data, sizeof header->boot_id);
     header->monotonic_ns = message->monotonic_ns;
@@ -59,6 +61,8 @@ Trc__Process trc_process_message(const struct trc_header *header)
     message.name = string_field(header->name, sizeof header->name);
     message.host = string_field(header->host, sizeof header->host);
     message.rank_plus_one = header->rank_plus_one;
+    message.sort_index = header->sort_index;
+    message.tags = string_field(header->tags, sizeof header->tags);
     return message;
 }
 
@@ -68,6 +72,8 @@ void trc_process_read(const Trc__Process *message, struct trc_header *header)
     copy_string(header->name, sizeof header->name, message->name);
     copy_string(header->host, sizeof header->host, message->host);
     header->rank_plus_one = message->rank_plus_one;
+    header->sort_index = message->sort_index;
+    copy_string(header->tags, sizeof header->tags, message->tags);
 }
 
 Trc__Thread trc_thread_message(const struct trc_thread *thread)
@@ -76,6 +82,7 @@ Trc__Thread trc_thread_message(const struct trc_thread *thread)
     message.index = thread->index;
     message.revision = thread->revision;
     message.tid = thread->tid;
+    message.sort_index = thread->sort_index;
     message.pthread = thread->pthread;
     message.name = trc_bytes_field(thread->name.bytes, thread->name.size);
     message.start_ns = thread->start_ns;
@@ -96,6 +103,7 @@ bool trc_thread_read(const Trc__Thread *message, struct trc_thread *thread)
         .index = message->index,
         .revision = message->revision,
         .tid = message->tid,
+        .sort_index = message->sort_index,
         .ended = message->ended,
         .holds_activities = message->holds_activities,
         .pthread = message->pthread,

@@ -30,13 +30,17 @@ static bool claim_own_columns(struct trc_decoder *decoder, uint32_t kind, size_t
 {
     if (kind != TRC_KIND_COUNTER && kind != TRC_KIND_ACTIVITY)
         return true;
-    if (kind == TRC_KIND_COUNTER ? count != 1 : count < 2)
+    if (count < (kind == TRC_KIND_COUNTER ? 1 : 2))
         return false;
     const uint32_t *numbers = decoder->batch->shape_columns + first;
     struct trc_column_reader *columns = decoder->columns.items;
     columns[numbers[0]].is_wanted = true;
-    if (kind == TRC_KIND_COUNTER)
+    if (kind == TRC_KIND_COUNTER) {
+        for (uint32_t i = 1; i < count; i++)
+            if (columns[numbers[i]].key == columns[numbers[0]].key)
+                return false; /* it would replace the number */
         return columns[numbers[0]].type < TRC_TYPE_STRING;
+    }
     columns[numbers[1]].is_wanted = true;
     return columns[numbers[0]].type == TRC_TYPE_SIGNED &&
            columns[numbers[1]].type == TRC_TYPE_UNSIGNED;

@@ -75,6 +75,8 @@ struct trc_trace {
     /* If not NULL, it sees each file before it is loaded, and may put a temporary one in its place.
      */
     bool (*convert)(struct trc_trace *trace, struct trc_file *file, struct trc_error *error);
+    unsigned convert_workers;
+    bool keeps_converted; /* so its size matters more than the time it takes */
     struct trc_intern names; /* of events and keys, from all recordings */
     TRC_ARRAY(struct trc_file) files;
     /* trc_trace_finish() sorts these, so that the order of the files makes no difference. */

@@ -72,7 +72,9 @@ static void add_label_record(struct trc_writer *writer, size_t first)
     for (size_t i = 0; i < table.n_labels; i++) {
         struct trc_text text = writer->labels.items[first + i];
         trc__label__init(table.labels[i]);
-        table.labels[i]->guid = trc_guid_of(text.bytes, text.size);
+        /* Nothing refers to those of an import, and a hash does not compress. */
+        if (!writer->header.imported_from)
+            table.labels[i]->guid = trc_guid_of(text.bytes, text.size);
         table.labels[i]->text = trc_bytes_field(text.bytes, text.size);
     }
     trc_frame_add(&writer->frames, TRC_RECORD(writer->header.recording, LABELS, labels, &table));

@@ -129,7 +129,10 @@ bool trc_road_open(struct trc_road *road, const struct trc_request *request,
 {
     struct trc_trace *trace = &road->trace;
     road->filter = &request->filter;
+    unsigned workers = request->jobs ? request->jobs : trc_core_count();
     trace->convert = trc_import_if_json;
+    trace->convert_workers = workers;
+    trace->keeps_converted = request->copies_chunks;
     TRC_EACH(path, &request->paths)
         if (!is_live_file_of_another(request, *path) &&
             !trc_trace_add_file(trace, *path, request->distrust_index, error))
@@ -143,7 +146,6 @@ bool trc_road_open(struct trc_road *road, const struct trc_request *request,
         !trc_selection_prepare(&road->selection, road->filter, trace, &road->entities))
         return trc_out_of_memory(error);
 
-    unsigned workers = request->jobs ? request->jobs : trc_core_count();
     road->workers = (unsigned)TRC_MIN(workers, TRC_MAX(trace->chunks.count, 1));
     return trc_road_set_window(road, resolve(trace, road->filter->from, INT64_MIN),
                                resolve(trace, road->filter->to, INT64_MAX), error);

@@ -19,6 +19,7 @@ struct trc_request {
     struct trc_filter filter;
     unsigned jobs;       /* 0 for all cores */
     bool distrust_index; /* see trc_trace_add_file() */
+    bool copies_chunks;  /* into a file that is kept */
 };
 
 struct trc_chunk_range {

@@ -163,7 +163,9 @@ static void redact(const uint8_t *name_flags, struct trc_block *block)
 {
     TRC_EACH(span, &block->spans) {
         uint32_t *link = &span->first_value;
-        while (*link && span->kind != TRC_KIND_COUNTER) {
+        if (span->kind == TRC_KIND_COUNTER)
+            link = &block->values.items[*link].next;
+        while (*link) {
             struct trc_value *value = &block->values.items[*link];
             if (name_flags[value->key] & NAME_REDACTED)
                 *link = value->next;

@@ -97,7 +97,7 @@ static bool add_begin(struct slice *slice, const struct trc_block *block,
     TRC_EACH_VALUE(value, block, span) {
         trc_slice_note_value(&slice->tables, value);
         slice->values[count] = *value;
-        uint32_t key = span->kind == TRC_KIND_COUNTER ? span->name : value->key;
+        uint32_t key = span->kind == TRC_KIND_COUNTER && !count ? span->name : value->key;
         if (!trc_slice_label(&slice->tables, key, &slice->values[count++].key, error))
             return false;
     }

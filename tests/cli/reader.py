@@ -97,7 +97,8 @@ def decode_batch(batch, labels, stack, places):
             assert event.begin_ns >= batch.chunk.start_ns - batch.chunk.reach_back_ns
             yield event
             continue
-        args = {"value" if kind == "counter" else key: next(values) for key, values in columns}
+        args = {"value" if kind == "counter" and not place else key: next(values)
+                for place, (key, values) in enumerate(columns)}
         if kind == "annotate":
             stack[-1].update(args)
             continue
