@@ -15,11 +15,13 @@ command_sources = files(
   'analysis/ranking.c',
   'analysis/road.c',
   'analysis/selection.c',
+  'analysis/sieve.c',
   'analysis/slice.c',
   'analysis/slice_tables.c',
   'analysis/summaries.c',
   'analysis/tally.c',
   'analysis/where.c',
+  'analysis/wide_paths.c',
   'analysis/window.c',
   'analysis/workers.c',
   'cli/arguments.c',
@@ -90,7 +92,7 @@ command_sources += files('../libtrace/meter_table.c', '../libtrace/settings.c')
 # Scripts and styles as C strings: export/flamegraph.js is TRC_FLAMEGRAPH_JS in cmd/embedded.h.
 fs = import('fs')
 embedded = configuration_data()
-foreach path : ['export/flamegraph.css', 'export/flamegraph.js']
+foreach path : ['export/flamegraph.css', 'export/flamegraph_file.css', 'export/flamegraph.js']
   embedded.set_quoted('TRC_' + fs.name(path).underscorify().to_upper(),
     fs.read(path).replace('\\', '\\\\').replace('\n', '\\n').replace('?', '\\?'))
 endforeach

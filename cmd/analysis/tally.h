@@ -87,6 +87,16 @@ uint32_t trc_tally_group_of(const struct trc_tally *tally, const struct trc_trac
 unsigned __int128 trc_tally_row_overhead_ns(const struct trc_tally *tally, uint32_t row);
 unsigned __int128 trc_tally_overhead_ns(const struct trc_tally *tally);
 
+enum {
+    TRC_LARGE_OVERHEAD_PERCENT = 10
+};
+
+static inline bool trc_tally_has_large_overhead(const struct trc_tally *tally, uint32_t row)
+{
+    return trc_tally_row_overhead_ns(tally, row) * 100 >
+           tally->rows.items[row].summary.sum_ns * TRC_LARGE_OVERHEAD_PERCENT;
+}
+
 static inline const struct trc_row_key *trc_tally_key(const struct trc_tally *tally, uint32_t row)
 {
     return (const struct trc_row_key *)(const void *)tally->keys.keys.items[row].bytes;

@@ -132,6 +132,17 @@ void trc_append_xml_text(struct trc_buffer *buffer, struct trc_text text)
     append_escaped(buffer, text, &xml);
 }
 
+void trc_append_cut_text(struct trc_buffer *buffer, struct trc_text text, size_t most,
+                         void (*append)(struct trc_buffer *buffer, struct trc_text text))
+{
+    size_t size = TRC_MIN(text.size, most);
+    while (size && size < text.size && size + 3 > most && (text.bytes[size] & 0xc0) == 0x80)
+        size--;
+    append(buffer, (struct trc_text){text.bytes, size});
+    if (size < text.size)
+        trc_buffer_append_string(buffer, "...");
+}
+
 static void append_value(struct trc_buffer *buffer, const struct trc_value *value,
                          const struct dialect *dialect)
 {

@@ -22,6 +22,10 @@ void trc_append_terminal_text(struct trc_buffer *buffer, struct trc_text text);
 void trc_append_folded_name(struct trc_buffer *buffer, struct trc_text text);
 void trc_append_xml_text(struct trc_buffer *buffer, struct trc_text text);
 
+/* Appends at most `most` bytes of the text, cut between characters, and "..." if there was more. */
+void trc_append_cut_text(struct trc_buffer *buffer, struct trc_text text, size_t most,
+                         void (*append)(struct trc_buffer *buffer, struct trc_text text));
+
 /* A double that is not finite becomes the string "NaN", "Infinity" or "-Infinity". */
 void trc_append_json_value(struct trc_buffer *buffer, const struct trc_value *value);
 void trc_append_json_double(struct trc_buffer *buffer, double number);

@@ -9,7 +9,6 @@
 
 enum {
     DEEPEST_INDENT = 24,
-    LARGE_OVERHEAD_PERCENT = 10,
     METER_WIDTH = 20, /* with its part of the room that the names take */
     MOST_METERS_IN_A_TABLE = 12,
 };
@@ -113,12 +112,6 @@ static void add_figure(struct printer *printer, struct trc_row *row, enum trc_fi
         trc_table_add_string(&printer->table, "");
 }
 
-static bool has_large_overhead(const struct trc_tally *tally, uint32_t row)
-{
-    return trc_tally_row_overhead_ns(tally, row) * 100 >
-           tally->rows.items[row].summary.sum_ns * LARGE_OVERHEAD_PERCENT;
-}
-
 static uint64_t calls_of_roots(const struct trc_tally *tally)
 {
     uint64_t calls = 0;
@@ -136,7 +129,7 @@ static void fill_spans(struct printer *printer, const struct trc_lines *lines)
     enum trc_figure other = as_tree ? TRC_FIGURE_SELF : TRC_FIGURE_TOTAL;
     TRC_EACH(line, &lines->shown) {
         has_partial |= ranking->tally->rows.items[line->row].summary.partial != 0;
-        printer->has_marks |= has_large_overhead(ranking->tally, line->row);
+        printer->has_marks |= trc_tally_has_large_overhead(ranking->tally, line->row);
     }
     uint64_t calls = ranking->tally->is_inverted ? calls_of_roots(ranking->tally) : 0;
     size_t figure_count = TRC_COUNT_OF(figure_columns) - !has_partial;
@@ -166,7 +159,8 @@ static void fill_spans(struct printer *printer, const struct trc_lines *lines)
             add_figure(printer, row, figure_columns[i].figure);
         if (printer->has_marks)
             trc_table_add_string(&printer->table,
-                                 has_large_overhead(ranking->tally, line->row) ? "*" : "");
+                                 trc_tally_has_large_overhead(ranking->tally, line->row) ? "*"
+                                                                                         : "");
     }
 }
 
@@ -253,7 +247,7 @@ static void append_overhead(struct printer *printer)
                       trc_duration_phrase((__int128)printer->ranking->overhead_ns).text);
     if (printer->has_marks)
         trc_buffer_printf(&printer->text, "; * over %d%% of the row's time",
-                          LARGE_OVERHEAD_PERCENT);
+                          TRC_LARGE_OVERHEAD_PERCENT);
     trc_buffer_append_string(&printer->text, "\n");
 }
 

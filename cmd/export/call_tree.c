@@ -2,24 +2,29 @@
 
 #include "cmd/analysis/ranking.h"
 
+bool trc_call_tree_list(struct trc_call_tree *tree, const struct trc_road *road,
+                        struct trc_tally *tally)
+{
+    TRC_AUTO(trc_ranking_free)
+    struct trc_ranking ranking = {.road = road, .tally = tally, .sort = TRC_SORT_BY_NAME};
+    if (!trc_ranking_make(&ranking, SIZE_MAX))
+        return false;
+    tree->whole_ns = ranking.whole_ns;
+    TRC_EACH(line, &ranking.kinds[TRC_KIND_SPAN].shown) {
+        const struct trc_summary *summary = &tally->rows.items[line->row].summary;
+        struct trc_call_path path = {summary->total_ns, summary->self_ns, summary->count,
+                                     trc_tally_key(tally, line->row)->name, line->depth};
+        if (!trc_array_push(&tree->paths, path))
+            return false;
+    }
+    return true;
+}
+
 bool trc_call_tree_take(struct trc_call_tree *tree, struct trc_road *road, struct trc_error *error)
 {
     TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
-    TRC_AUTO(trc_ranking_free)
-    struct trc_ranking ranking = {.road = road, .tally = &tally, .sort = TRC_SORT_BY_NAME};
-    if (!trc_tally_take(&tally, road, (struct trc_tally_options){.as_tree = true}, error))
-        return false;
-    if (!trc_ranking_make(&ranking, SIZE_MAX))
-        return trc_out_of_memory(error);
-    tree->whole_ns = ranking.whole_ns;
-    TRC_EACH(line, &ranking.kinds[TRC_KIND_SPAN].shown) {
-        const struct trc_summary *summary = &tally.rows.items[line->row].summary;
-        struct trc_call_path path = {summary->total_ns, summary->self_ns, summary->count,
-                                     trc_tally_key(&tally, line->row)->name, line->depth};
-        if (!trc_array_push(&tree->paths, path))
-            return trc_out_of_memory(error);
-    }
-    return true;
+    return trc_tally_take(&tally, road, (struct trc_tally_options){.as_tree = true}, error) &&
+           (trc_call_tree_list(tree, road, &tally) || trc_out_of_memory(error));
 }
 
 struct trc_text trc_call_path_name(const struct trc_road *road, const struct trc_call_path *path)

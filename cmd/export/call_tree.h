@@ -2,7 +2,7 @@
 #ifndef TRC_CMD_EXPORT_CALL_TREE_H
 #define TRC_CMD_EXPORT_CALL_TREE_H
 
-#include "cmd/analysis/road.h"
+#include "cmd/analysis/tally.h"
 
 struct trc_call_path {
     unsigned __int128 total_ns;
@@ -16,6 +16,10 @@ struct trc_call_tree {
     TRC_ARRAY(struct trc_call_path) paths; /* depth first, with siblings in the order of names */
     unsigned __int128 whole_ns;            /* the total of the roots */
 };
+
+/* Fills a zeroed tree from a tally that was counted as one. False without memory. */
+bool trc_call_tree_list(struct trc_call_tree *tree, const struct trc_road *road,
+                        struct trc_tally *tally);
 
 /* Runs the road into a zeroed tree. */
 bool trc_call_tree_take(struct trc_call_tree *tree, struct trc_road *road, struct trc_error *error);

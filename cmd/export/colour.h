@@ -10,4 +10,8 @@
  * looks the same in every picture of every trace. */
 uint32_t trc_colour_of(struct trc_text name);
 
+/* For a page that shows the timers side by side, where neighbours in the ranking must be told apart
+ * at a glance. Also light enough for black text. */
+uint32_t trc_colour_at_rank(size_t rank);
+
 #endif

@@ -1,9 +1,9 @@
 #include "cmd/export/flamegraph.h"
 
+#include "cmd/analysis/wide_paths.h"
 #include "cmd/cli/escape.h"
 #include "cmd/cli/numbers.h"
 #include "cmd/embedded.h"
-#include "cmd/export/call_tree.h"
 #include "cmd/export/colour.h"
 
 #include <stdio.h>
@@ -36,21 +36,17 @@ struct row {
     unsigned __int128 next_ns;
     unsigned __int128 merged_ns;
     uint64_t merged_count;
+    bool has_folded; /* so the count is not known */
 };
 
 struct graph {
-    const struct trc_road *road;
-    struct trc_call_tree tree;
+    const struct trc_flame_graph *given;
     struct trc_buffer *out;
+    uint32_t folded_name;
     unsigned least_bits; /* of a total that gets a box of its own */
     size_t last_row;     /* row 0 has the box for everything */
     struct row rows[MAX_LEVELS + 2];
 };
-
-static void graph_free(struct graph *graph)
-{
-    trc_call_tree_free(&graph->tree);
-}
 
 static unsigned bit_length(unsigned __int128 number)
 {
@@ -59,51 +55,47 @@ static unsigned bit_length(unsigned __int128 number)
     return number ? 64 - (unsigned)__builtin_clzll((uint64_t)number) : 0;
 }
 
-static unsigned find_least_bits(const struct trc_call_tree *tree)
+static unsigned find_least_bits(const struct trc_call_tree *tree, size_t max_paths)
 {
     size_t counts[TIME_BITS + 1] = {0}, drawn = 0;
     TRC_EACH(path, &tree->paths)
         counts[bit_length(path->total_ns)] += path->depth < MAX_LEVELS;
     unsigned bits = TIME_BITS;
-    while (bits && (drawn += counts[bits]) <= MAX_PATHS)
+    while (bits && (drawn += counts[bits]) <= max_paths)
         bits--;
     return bits + 1;
 }
 
 static bool has_own_box(const struct graph *graph, const struct trc_call_path *path)
 {
-    return path->depth < MAX_LEVELS && bit_length(path->total_ns) >= graph->least_bits;
+    return path->depth < MAX_LEVELS && path->name != graph->folded_name &&
+           bit_length(path->total_ns) >= graph->least_bits;
 }
 
 static size_t count_rows(const struct graph *graph)
 {
     size_t levels = 0;
-    TRC_EACH(path, &graph->tree.paths)
+    TRC_EACH(path, &graph->given->tree->paths)
         if (has_own_box(graph, path))
             levels = TRC_MAX(levels, (size_t)path->depth + 1);
     /* One for everything, and one for what is merged under the deepest box. */
     return levels + 2;
 }
 
-static void append_name(struct trc_buffer *out, struct trc_text name)
+static void append_name(const struct graph *graph, struct trc_text name)
 {
-    size_t size = TRC_MIN(name.size, (size_t)MAX_NAME_SIZE);
-    while (size < name.size && size > MAX_NAME_SIZE - 3 && (name.bytes[size] & 0xc0) == 0x80)
-        size--;
-    trc_append_xml_text(out, (struct trc_text){name.bytes, size});
-    if (size < name.size)
-        trc_buffer_append_string(out, "...");
+    trc_append_cut_text(graph->out, name, graph->given->max_name_size, trc_append_xml_text);
 }
 
 static double percent_of(const struct graph *graph, unsigned __int128 ns)
 {
-    return 100 * (double)ns / (double)graph->tree.whole_ns;
+    return 100 * (double)ns / (double)graph->given->tree->whole_ns;
 }
 
 static void append_tooltip(const struct graph *graph, const struct box *box)
 {
     trc_buffer_append_string(graph->out, "<title>");
-    append_name(graph->out, box->name);
+    append_name(graph, box->name);
     trc_buffer_printf(graph->out, ": %s (%.2f%%)",
                       trc_duration_phrase((__int128)box->total_ns).text,
                       percent_of(graph, box->total_ns));
@@ -119,10 +111,11 @@ static void append_tooltip(const struct graph *graph, const struct box *box)
 static void append_box(const struct graph *graph, const struct box *box)
 {
     struct trc_buffer *out = graph->out;
-    trc_buffer_printf(
-        out, "<svg class=\"%s\" x=\"%.4f%%\" width=\"%.4f%%\" y=\"%zu\" height=\"%d\"",
-        box->path ? "timer" : "group", percent_of(graph, box->start_ns),
-        percent_of(graph, box->total_ns), HEADER_PIXELS + box->row * ROW_PIXELS, ROW_PIXELS - 1);
+    trc_buffer_printf(out,
+                      "<svg class=\"%s\" x=\"%.4f%%\" width=\"%.4f%%\" y=\"%zu\" height=\"%d\"",
+                      box->path ? "timer" : "group", percent_of(graph, box->start_ns),
+                      percent_of(graph, box->total_ns),
+                      graph->given->top_pixels + box->row * ROW_PIXELS, ROW_PIXELS - 1);
     trc_buffer_printf(out, " data-row=\"%zu\" data-start-ns=\"", box->row);
     trc_append_wide(out, box->start_ns);
     trc_buffer_append_string(out, "\" data-total-ns=\"");
@@ -131,7 +124,7 @@ static void append_box(const struct graph *graph, const struct box *box)
     append_tooltip(graph, box);
     trc_buffer_printf(out, "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>", box->colour);
     trc_buffer_append_string(out, "<text x=\"4\" y=\"13\">");
-    append_name(out, box->name);
+    append_name(graph, box->name);
     trc_buffer_append_string(out, "</text></svg>\n");
 }
 
@@ -142,8 +135,9 @@ static void end_rows(struct graph *graph, size_t kept)
         const struct row *row = &graph->rows[graph->last_row];
         if (!row->merged_ns)
             continue;
-        char name[TRC_NUMBER_ROOM + sizeof "( more)"];
-        snprintf(name, sizeof name, "(%s more)", trc_count_phrase(row->merged_count).text);
+        char name[TRC_NUMBER_ROOM + sizeof "( more)"] = "(more)";
+        if (!row->has_folded)
+            snprintf(name, sizeof name, "(%s more)", trc_count_phrase(row->merged_count).text);
         append_box(graph, &(struct box){trc_text_of(name), GREY, graph->last_row, row->next_ns,
                                         row->merged_ns, NULL});
     }
@@ -159,50 +153,59 @@ static void add_path(struct graph *graph, const struct trc_call_path *path)
     if (!has_own_box(graph, path)) {
         row->merged_ns += path->total_ns;
         row->merged_count++;
+        row->has_folded |= path->name == graph->folded_name;
         return;
     }
-    struct trc_text name = trc_call_path_name(graph->road, path);
-    uint32_t colour = trc_colour_of(trc_road_name(graph->road, path->name));
+    struct trc_text name = trc_call_path_name(graph->given->road, path);
+    uint32_t colour = graph->given->colours
+                          ? graph->given->colours[path->name]
+                          : trc_colour_of(trc_road_name(graph->given->road, path->name));
     append_box(graph, &(struct box){name, colour, index, row->next_ns, path->total_ns, path});
     graph->rows[++graph->last_row] = (struct row){.next_ns = row->next_ns};
     row->next_ns += path->total_ns;
 }
 
-static void append_boxes(struct graph *graph)
+size_t trc_append_flame_boxes(struct trc_buffer *out, const struct trc_flame_graph *given)
 {
-    append_box(graph, &(struct box){trc_text_of("all"), GREY, .total_ns = graph->tree.whole_ns});
-    graph->last_row = 1;
-    TRC_EACH(path, &graph->tree.paths)
-        add_path(graph, path);
-    end_rows(graph, 0);
+    const struct trc_call_tree *tree = given->tree;
+    struct graph graph = {given, out, trc_intern_find(&given->road->trace.names, TRC_FOLDED_NAME),
+                          find_least_bits(tree, given->max_paths), .last_row = 1};
+    if (tree->whole_ns) {
+        append_box(&graph, &(struct box){trc_text_of("all"), GREY, .total_ns = tree->whole_ns});
+        TRC_EACH(path, &tree->paths)
+            add_path(&graph, path);
+        end_rows(&graph, 0);
+    }
+    return given->top_pixels + count_rows(&graph) * ROW_PIXELS;
 }
 
-static void append_head(const struct graph *graph)
+static void append_head(struct trc_buffer *out, size_t height, bool is_empty)
 {
-    trc_buffer_printf(graph->out,
+    trc_buffer_printf(out,
                       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"100%%\" height=\"%zu\">\n"
-                      "<style><![CDATA[\n%s]]></style>\n"
+                      "<style><![CDATA[\n%s%s]]></style>\n"
                       "<rect id=\"background\" width=\"100%%\" height=\"100%%\"/>\n"
                       "<text id=\"heading\" x=\"8\" y=\"22\">Flame graph</text>\n"
                       "<text id=\"status\" x=\"8\" y=\"46\">%s</text>\n",
-                      HEADER_PIXELS + count_rows(graph) * ROW_PIXELS, TRC_FLAMEGRAPH_CSS,
-                      graph->tree.whole_ns ? "" : "No span took any time.");
+                      height, TRC_FLAMEGRAPH_FILE_CSS, TRC_FLAMEGRAPH_CSS,
+                      is_empty ? "No span took any time." : "");
 }
 
 bool trc_export_flamegraph(struct trc_road *road, struct trc_pieces *pieces,
                            struct trc_error *error)
 {
-    TRC_AUTO(graph_free)
-    struct graph graph = {.road = road, .out = trc_pieces_buffer(pieces, NULL)};
-    if (!trc_call_tree_take(&graph.tree, road, error))
+    TRC_AUTO(trc_call_tree_free) struct trc_call_tree tree = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer boxes = {0};
+    struct trc_buffer *out = trc_pieces_buffer(pieces, NULL);
+    if (!trc_call_tree_take(&tree, road, error))
         return false;
-    graph.least_bits = find_least_bits(&graph.tree);
-    append_head(&graph);
-    if (graph.tree.whole_ns) {
-        append_boxes(&graph);
-        trc_buffer_printf(graph.out, "<script><![CDATA[\n%s]]></script>\n", TRC_FLAMEGRAPH_JS);
-    }
-    trc_buffer_append_string(graph.out, "</svg>\n");
-    return true;
+    struct trc_flame_graph graph = {road, &tree, MAX_PATHS, MAX_NAME_SIZE,
+                                    .top_pixels = HEADER_PIXELS};
+    append_head(out, trc_append_flame_boxes(&boxes, &graph), !tree.whole_ns);
+    trc_buffer_append(out, boxes.items, boxes.count);
+    if (tree.whole_ns)
+        trc_buffer_printf(out, "<script><![CDATA[\n%s]]></script>\n", TRC_FLAMEGRAPH_JS);
+    trc_buffer_append_string(out, "</svg>\n");
+    return !boxes.failed || trc_out_of_memory(error);
 }
