@@ -9,7 +9,8 @@
 #include "format/stack.h"
 
 enum {
-    TRC_VALUE_WEIGHT = 8
+    TRC_VALUE_WEIGHT = 8,
+    TRC_FULL_CHUNK_WEIGHT = 1 << 20,
 };
 
 struct trc_shape {
@@ -64,7 +65,7 @@ bool trc_builder_start(struct trc_builder *builder, struct trc_stack *stack, uin
 /* Check before each event. */
 static inline bool trc_builder_is_full(const struct trc_builder *builder)
 {
-    return builder->event_count == TRC_MAX_CHUNK_EVENTS || builder->weight > 1 << 20;
+    return builder->event_count == TRC_MAX_CHUNK_EVENTS || builder->weight > TRC_FULL_CHUNK_WEIGHT;
 }
 
 /* Returns this chunk's number for the shape, or TRC_NONE without memory. It looks at the keys and

@@ -9,6 +9,7 @@
 enum {
     WRITE_SIZE = 256 << 10,
     ATTACHMENT_FIELD = TRC__RECORD__BODY_ATTACHMENT,
+    IMPORTED_TABLE_LEVEL = 9, /* names can be half of an import, and no program waits for it */
     INDEX_PART_ENTRIES = 1024,
     INDEX_PART_TEXT = 256 << 10,
 };
@@ -180,6 +181,7 @@ bool trc_writer_start(struct trc_writer *writer, const struct trc_header *header
                       struct trc_error *error)
 {
     writer->header = *header;
+    writer->frames.level = header->imported_from ? IMPORTED_TABLE_LEVEL : 0;
     writer->size = writer->previous_index_offset = 0;
     writer->label_count = writer->previous_index_size = 0;
     add_header_records(writer);

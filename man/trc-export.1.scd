@@ -68,7 +68,7 @@ decimals. _baseTimeNanoseconds_ is the wall-clock time of that start.
 [[ *ph*
 :[ *what*
 |  M
-:  the name of a process or thread
+:  the name, labels or sort index of a process or thread; or, as "trc.rank", the rank of a process where ranks differ
 |  X
 :  a span
 |  B, E
@@ -99,6 +99,9 @@ Those viewers expect each id to be used once. Chrome DevTools draws no such flow
 Metadata is in the _args_ of the X, B, b or i. A double that is not finite is the
 string "NaN", "Infinity" or "-Infinity". A byte of text that is not UTF-8 becomes
 the four characters \\x_NN_.
+
+Imported events get back their own phases, categories, ids and nested arguments;
+see *trc-import*(1). If all processes have one rank, it is in _distributedInfo_.
 
 Every pid and tid is unique, and from 1 to 2^31-1. Where real ids collide, the
 earliest recording keeps its own and the others get unused ones. Slices of one

@@ -176,6 +176,8 @@ Names and keys that start with "trc." are the recorder's.
    span. For rss_bytes it is the level at the span's end.
 |  trc.meter.scaled
 :  A key that is 1 on a span whose counts were scaled for multiplexing.
+|  trc.category, trc.event.FIELD and others
+:  Keys of a recording whose _Header_ has _imported_from_; see trc-import(1).
 |  trc.wait, trc.unnamed
 :  See trc(7).
 

@@ -3,7 +3,8 @@
 #include "cmd/cli/escape.h"
 #include "cmd/cli/numbers.h"
 #include "cmd/cli/spellings.h"
-#include "cmd/export/tracks.h"
+#include "cmd/export/chrome_preamble.h"
+#include "cmd/export/restore.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,7 +33,8 @@ struct chrome {
     struct trc_spellings names;
     struct trc_tracks tracks;
     struct marks marks;
-    uint32_t category_key;
+    struct trc_key_roles roles;
+    bool has_several_sources;
 };
 
 /* Writes the events of one block. */
@@ -45,8 +47,14 @@ struct pen {
     uint64_t whole_us; /* of the last time, which the next one most often shares */
     uint8_t whole_us_digits[TRC_NUMBER_ROOM];
     size_t whole_us_size;
-    uint32_t category_key;
     int64_t nudged_ns; /* see needs_nudge() */
+
+    bool is_imported;
+    struct trc_restorer restorer;
+    struct trc_buffer spelling;
+    struct trc_text counter_name; /* of the last counter written, without its series */
+    int64_t counter_ns;
+    size_t counter_end; /* where that ends in `buffer`, until that is flushed; or 0 */
 };
 
 static inline uint8_t *put_fraction(uint8_t *at, uint32_t ns)
@@ -108,49 +116,40 @@ static inline __attribute__((always_inline)) void start_event(struct pen *pen, c
     pen->buffer->count = (size_t)(at - pen->buffer->items);
 }
 
-/* An imported event's category is among its metadata, and goes back to where it came from. */
-static const struct trc_value *category_of(const struct pen *pen, const struct trc_span *span)
+/* Call it for an imported span before anything below. */
+static void load(struct pen *pen, const struct trc_span *span, const struct trc_value *own)
 {
-    if (pen->category_key != TRC_NONE)
-        TRC_EACH_VALUE(value, pen->block, span)
-            if (value->key == pen->category_key && value->type == TRC_TYPE_STRING)
-                return value;
-    return NULL;
+    trc_restorer_load(&pen->restorer, pen->block, span, own);
 }
 
-static void append_category(struct trc_buffer *buffer, const struct trc_value *category)
+static void restore_rest(struct pen *pen, char phase)
 {
-    trc_buffer_append_string(buffer, ",\"cat\":");
-    trc_append_json_string(buffer, trc_value_text(category));
-}
-
-static void append_args(struct pen *pen, const struct trc_span *span,
-                        const struct trc_value *category)
-{
-    const char *separator = ",\"args\":{";
-    TRC_EACH_VALUE(value, pen->block, span) {
-        if (category && value == category)
-            continue;
-        trc_buffer_append_string(pen->buffer, separator);
-        trc_append_name(pen->buffer, pen->names, value->key);
-        trc_buffer_append_string(pen->buffer, ":");
-        trc_append_json_value(pen->buffer, value);
-        separator = ",";
+    if (phase == 'E' || phase == 'e' || phase == 'F') {
+        trc_restore_end(&pen->restorer);
+        return;
     }
-    trc_buffer_append_string(pen->buffer, separator[1] ? "" : "}");
+    trc_restore_begin(&pen->restorer, phase);
+    trc_restore_args(&pen->restorer);
 }
 
 static inline void finish_event(struct pen *pen, bool is_end, const struct trc_span *span)
 {
-    const struct trc_value *category = span->first_value ? category_of(pen, span) : NULL;
-    if (category)
-        append_category(pen->buffer, category);
-    if (!is_end && span->first_value) {
-        append_args(pen, span, category);
-    } else if (is_end && span->flags & TRC_SPAN_PARTIAL) {
-        trc_buffer_append_string(pen->buffer, ",\"args\":{\"trc.partial\":true}");
+    if (is_end && span->flags & TRC_SPAN_PARTIAL) {
+        trc_buffer_append_string(pen->buffer, ",\"args\":{\"" TRC_PARTIAL_KEY "\":true}");
+    } else if (!is_end && span->first_value && !pen->is_imported) {
+        trc_buffer_append_string(pen->buffer, ",\"args\":");
+        trc_append_metadata(pen->buffer, pen->names, pen->block, span);
     }
     trc_buffer_append_string(pen->buffer, "}");
+}
+
+static void restore_span(struct pen *pen, char phase, const struct trc_span *span)
+{
+    load(pen, span, NULL);
+    trc_restore_category(&pen->restorer);
+    if (phase != 'E')
+        trc_restore_id(&pen->restorer, false);
+    restore_rest(pen, phase);
 }
 
 /* An id is a string, since a viewer would round a number to a double. */
@@ -161,13 +160,50 @@ static void append_id(struct trc_buffer *buffer, const char *category, uint64_t 
     trc_buffer_printf(buffer, ",\"id\":\"0x%" PRIx64 "\"", id);
 }
 
+/* For a name that has no spelling yet. */
+static void start_named_event(struct pen *pen, char phase, struct trc_text name,
+                              const struct trc_span *span, int64_t ns)
+{
+    static const char slack[TRC_SPELLING_SLACK];
+    struct trc_buffer *spelling = &pen->spelling;
+    spelling->count = 0;
+    trc_append_json_string(spelling, name);
+    trc_buffer_append(spelling, slack, sizeof slack);
+    pen->buffer->failed |= spelling->failed;
+    if (!spelling->failed)
+        start_event(pen, phase,
+                    (struct trc_text){(char *)spelling->items, spelling->count - sizeof slack},
+                    span, ns);
+}
+
+/* Returns false for a flow that trc recorded, which has nothing to restore. */
+static bool restore_flow(struct pen *pen, bool is_out, const struct trc_value *id,
+                         const struct trc_span *span, int64_t ns)
+{
+    struct trc_restorer *restorer = &pen->restorer;
+    load(pen, span, id);
+    if (!restorer->kept[TRC_KEY_PHASE])
+        return false;
+    if (!trc_restored_text(restorer, TRC_KEY_PHASE).size)
+        return true;
+    char phase = trc_restored_phase(restorer, is_out ? "s" : "ft");
+    start_named_event(pen, phase, trc_restored_text(restorer, TRC_KEY_NAME), span, ns);
+    trc_restore_category(restorer);
+    append_id(pen->buffer, NULL, id->bits);
+    restore_rest(pen, phase);
+    finish_event(pen, false, span);
+    return true;
+}
+
 /* Viewers pair the two ends by name as well as by id, so both get the same one. */
-static void write_flow(struct pen *pen, bool is_out, uint64_t id, const struct trc_span *span,
-                       int64_t ns)
+static void write_flow(struct pen *pen, bool is_out, const struct trc_value *id,
+                       const struct trc_span *span, int64_t ns)
 {
     static const char name[TRC_SPELLING_SLACK] = "\"flow\"";
+    if (pen->is_imported && restore_flow(pen, is_out, id, span, ns))
+        return;
     start_event(pen, is_out ? 's' : 'f', trc_text_of(name), span, ns);
-    append_id(pen->buffer, "flow", id);
+    append_id(pen->buffer, "flow", id->bits);
     trc_buffer_append_string(pen->buffer, is_out ? "}" : ",\"bp\":\"e\"}");
 }
 
@@ -178,28 +214,98 @@ static void write_instant(struct pen *pen, const struct marks *marks, const stru
     if (span->name == marks->flow_out || span->name == marks->flow_in)
         TRC_EACH_VALUE(value, pen->block, span)
             if (value->type == TRC_TYPE_UNSIGNED) {
-                write_flow(pen, span->name == marks->flow_out, value->bits, span, ns);
+                write_flow(pen, span->name == marks->flow_out, value, span, ns);
                 return;
             }
-    start_event(pen, 'i', trc_spelling(pen->names, span->name), span, ns);
-    trc_buffer_append_string(pen->buffer,
-                             span->name == marks->frame ? ",\"s\":\"g\"" : ",\"s\":\"t\"");
+    if (pen->is_imported)
+        load(pen, span, NULL);
+    char phase = trc_restored_phase(&pen->restorer, TRC_INSTANT_PHASES);
+    start_event(pen, phase, trc_spelling(pen->names, span->name), span, ns);
+    if (phase == 'i' && !pen->restorer.kept[TRC_KEY_INSTANT_SCOPE])
+        trc_buffer_append_string(pen->buffer,
+                                 span->name == marks->frame ? ",\"s\":\"g\"" : ",\"s\":\"t\"");
+    if (pen->is_imported) {
+        trc_restore_category(&pen->restorer);
+        trc_restore_id(&pen->restorer, strchr(TRC_STEP_PHASES, phase));
+        restore_rest(pen, phase);
+    }
     finish_event(pen, false, span);
 }
 
+/* The series of one event go back into one, unless the filter left out the first of them. */
+static void restore_counter(struct pen *pen, const struct trc_span *span, int64_t ns)
+{
+    struct trc_restorer *restorer = &pen->restorer;
+    const struct trc_value *number = &pen->block->values.items[span->first_value];
+    load(pen, span, number);
+    struct trc_text name = trc_restored_counter_name(restorer, span->name);
+    if (restorer->kept[TRC_KEY_SAME_EVENT] && pen->counter_end &&
+        pen->counter_end == pen->buffer->count && pen->counter_ns == ns &&
+        trc_text_equal(pen->counter_name, name)) {
+        pen->buffer->count -= strlen("}}");
+        trc_buffer_append_string(pen->buffer, ",");
+    } else {
+        start_named_event(pen, 'C', name, span, ns);
+        trc_restore_category(restorer);
+        trc_restore_id(restorer, false);
+        trc_restore_begin(restorer, 'C');
+        trc_buffer_append_string(pen->buffer, ",\"args\":{");
+    }
+    trc_append_json_string(pen->buffer, restorer->kept[TRC_KEY_SERIES]
+                                            ? trc_restored_text(restorer, TRC_KEY_SERIES)
+                                            : trc_text_of("value"));
+    trc_buffer_append_string(pen->buffer, ":");
+    trc_append_json_value(pen->buffer, number);
+    trc_buffer_append_string(pen->buffer, "}}");
+    pen->counter_name = name;
+    pen->counter_ns = ns;
+    pen->counter_end = pen->buffer->count;
+}
+
+/* An activity that was an async event keeps its id, by which viewers put several on one track. */
 static void write_activity_event(struct pen *pen, bool is_end, const struct trc_span *span,
                                  struct trc_track track, uint64_t id)
 {
+    struct trc_restorer *restorer = &pen->restorer;
+    char phase = (trc_restored_phase(restorer, "bS") == 'b' ? "be" : "SF")[is_end];
     int64_t ns = is_end ? span->end_ns : span->begin_ns;
     uint64_t magnitude_ns = ns < 0 ? -(uint64_t)ns : (uint64_t)ns;
-    trc_buffer_printf(pen->buffer,
-                      EVENT_START "%c\",\"pid\":%u,\"tid\":%u,\"name\":", is_end ? 'e' : 'b',
+    trc_buffer_printf(pen->buffer, EVENT_START "%c\",\"pid\":%u,\"tid\":%u,\"name\":", phase,
                       track.pid, track.tid);
     trc_append_name(pen->buffer, pen->names, span->name);
     trc_buffer_printf(pen->buffer, ",\"ts\":%s%" PRIu64 ".%03" PRIu64, ns < 0 ? "-" : "",
                       magnitude_ns / 1000, magnitude_ns % 1000);
-    append_id(pen->buffer, category_of(pen, span) ? NULL : "activity", id);
+    trc_restore_category(restorer);
+    if (restorer->kept[TRC_KEY_PHASE])
+        trc_restore_id(restorer, true);
+    else
+        append_id(pen->buffer, restorer->kept[TRC_KEY_CATEGORY] ? NULL : "activity", id);
+    if (pen->is_imported)
+        restore_rest(pen, phase);
     finish_event(pen, is_end, span);
+}
+
+static struct pen pen_for(struct chrome *chrome, const struct trc_block *block, struct trc_job *job)
+{
+    const struct trc_trace *trace = &chrome->road->trace;
+    uint64_t source =
+        trace->recordings.items[trace->streams.items[block->stream].recording].header.imported_from;
+    struct trc_buffer *buffer = trc_pieces_buffer(chrome->pieces, job);
+    return (struct pen){.names = &chrome->names,
+                        .block = block,
+                        .buffer = buffer,
+                        .whole_us = UINT64_MAX,
+                        .nudged_ns = INT64_MIN,
+                        .is_imported = source,
+                        .restorer = {.roles = &chrome->roles,
+                                     .buffer = buffer,
+                                     .id_salt = chrome->has_several_sources ? source : 0}};
+}
+
+static void pen_free(struct pen *pen)
+{
+    trc_restorer_free(&pen->restorer);
+    trc_buffer_free(&pen->spelling);
 }
 
 /* An activity's id is its stream and its place in that stream, which no worker has to count. */
@@ -209,15 +315,14 @@ static bool write_activities(struct chrome *chrome, const struct trc_block *bloc
     const struct trc_road *road = chrome->road;
     uint64_t first_id = ((uint64_t)block->stream << ACTIVITY_PLACE_BITS) +
                         road->trace.chunks.items[road->plan.items[job->number]].chunk.first_event;
-    struct pen pen = {.category_key = chrome->category_key,
-                      .names = &chrome->names,
-                      .block = block,
-                      .buffer = trc_pieces_buffer(chrome->pieces, job)};
+    TRC_AUTO(pen_free) struct pen pen = pen_for(chrome, block, job);
     for (size_t i = 0; i < block->spans.count; i++) {
         const struct trc_span *span = &block->spans.items[i];
         if (span->flags & TRC_SPAN_LEFT_OUT)
             continue;
         struct trc_track track = chrome->tracks.by_stream.items[span->owner];
+        if (pen.is_imported)
+            load(&pen, span, NULL);
         write_activity_event(&pen, false, span, track, first_id + i);
         write_activity_event(&pen, true, span, track, first_id + i);
         if (pen.buffer->count >= TRC_FULL_PIECE_SIZE &&
@@ -239,6 +344,14 @@ static void mark_ties(const struct trc_block *block, uint8_t *has_tie)
     for (size_t i = 1; i < count; i++)
         if (times_ns[i] == times_ns[i - 1])
             has_tie[trc_event_span(events[i])] = has_tie[trc_event_span(events[i - 1])] = true;
+}
+
+/* What was on an E goes back on one. */
+static void mark_pairs(const struct chrome *chrome, const struct trc_block *block, uint8_t *has_tie)
+{
+    for (size_t i = 0; i < block->spans.count; i++)
+        TRC_EACH_VALUE(value, block, &block->spans.items[i])
+            has_tie[i] |= chrome->roles.by_name.items[value->key].role == TRC_KEY_END_THREAD_TIME;
 }
 
 static bool end_is_recomputed_wrongly(const struct trc_span *span, bool begin_is_nudged)
@@ -276,6 +389,35 @@ static inline char phase_of(const struct trc_span *span, bool is_end, bool has_t
     return span_phases[has_tie || !is_whole][is_end];
 }
 
+static inline __attribute__((always_inline)) void write_event(struct pen *pen,
+                                                              const struct marks *marks, char phase,
+                                                              const struct trc_span *span,
+                                                              int64_t ns)
+{
+    if (phase == 'i') {
+        write_instant(pen, marks, span, ns);
+    } else if (phase == 'C' && pen->is_imported) {
+        restore_counter(pen, span, ns);
+    } else {
+        start_event(pen, phase, trc_spelling(pen->names, span->name), span, ns);
+        if (pen->is_imported && span->first_value)
+            restore_span(pen, phase, span);
+        finish_event(pen, phase == 'E', span);
+    }
+}
+
+static bool is_joined_by_next(const struct pen *pen, size_t event)
+{
+    const struct trc_block *block = pen->block;
+    if (!pen->is_imported || event + 1 == block->events.count)
+        return false;
+    TRC_EACH_VALUE(value, block,
+                   &block->spans.items[trc_event_span(block->events.items[event + 1])])
+        if (pen->restorer.roles->by_name.items[value->key].role == TRC_KEY_SAME_EVENT)
+            return true;
+    return false;
+}
+
 static bool take_block(void *context, const struct trc_block *block, struct trc_job *job,
                        struct trc_error *error)
 {
@@ -291,12 +433,9 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
     mark_ties(block, has_tie);
 
     struct trc_track track = chrome->tracks.by_stream.items[block->stream];
-    struct pen pen = {&chrome->names,
-                      block,
-                      trc_pieces_buffer(chrome->pieces, job),
-                      .whole_us = UINT64_MAX,
-                      .category_key = chrome->category_key,
-                      .nudged_ns = INT64_MIN};
+    TRC_AUTO(pen_free) struct pen pen = pen_for(chrome, block, job);
+    if (pen.is_imported)
+        mark_pairs(chrome, block, has_tie);
     pen.head_size =
         (size_t)snprintf(pen.head, sizeof pen.head,
                          EVENT_START "?\",\"pid\":%u,\"tid\":%u,\"name\":", track.pid, track.tid);
@@ -310,75 +449,39 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
             pen.nudged_ns = *time_ns;
         if (!phase || span->flags & TRC_SPAN_LEFT_OUT)
             continue;
-        if (phase == 'i') {
-            write_instant(&pen, &chrome->marks, span, *time_ns);
-        } else {
-            start_event(&pen, phase, trc_spelling(pen.names, span->name), span, *time_ns);
-            finish_event(&pen, phase == 'E', span);
-        }
-        if (pen.buffer->count >= TRC_FULL_PIECE_SIZE &&
-            !trc_pieces_flush(chrome->pieces, job, error))
+        write_event(&pen, &chrome->marks, phase, span, *time_ns);
+        /* A counter stays in the buffer while more of its series may follow. */
+        if (pen.buffer->count < TRC_FULL_PIECE_SIZE || is_joined_by_next(&pen, i))
+            continue;
+        pen.counter_end = 0;
+        if (!trc_pieces_flush(chrome->pieces, job, error))
             return false;
     }
     return trc_pieces_flush(chrome->pieces, job, error);
-}
-
-/* `named` holds the tracks that have a name so far. A tid of 0 stands for the process. */
-static void name_track(struct trc_buffer *buffer, struct trc_intern *named, struct trc_track track,
-                       struct trc_text name)
-{
-    size_t count = named->keys.count;
-    buffer->failed |= trc_intern_add(named, TRC_KEY(track)) == TRC_NONE;
-    if (named->keys.count == count)
-        return;
-    trc_buffer_printf(
-        buffer,
-        "%s\n{\"ph\":\"M\",\"pid\":%u,\"tid\":%u,\"name\":\"%s_name\",\"ts\":0,\"args\":{\"name\":",
-        count ? "," : "", track.pid, track.tid ? track.tid : track.pid,
-        track.tid ? "thread" : "process");
-    trc_append_json_string(buffer, name);
-    trc_buffer_append_string(buffer, "}}");
-}
-
-/* A stream with events has its process named here, so each of them can start with a comma. */
-static void write_preamble(const struct chrome *chrome, struct trc_buffer *buffer)
-{
-    const struct trc_trace *trace = &chrome->road->trace;
-    trc_buffer_append_string(buffer, "{\"displayTimeUnit\":\"ns\",\"baseTimeNanoseconds\":");
-    trc_append_signed(buffer, trace->wall_ns);
-    trc_buffer_append_string(buffer, ",\"traceEvents\":[");
-
-    TRC_AUTO(trc_intern_free) struct trc_intern named = {0};
-    for (uint32_t i = 0; i < trace->streams.count; i++) {
-        if (!trc_road_keeps_stream(chrome->road, i))
-            continue;
-        const struct trc_stream *stream = &trace->streams.items[i];
-        struct trc_track track = chrome->tracks.by_stream.items[i];
-        name_track(buffer, &named, (struct trc_track){.pid = track.pid},
-                   trc_text_of(trace->recordings.items[stream->recording].header.name));
-        if (stream->thread.name.size && !stream->thread.holds_activities)
-            name_track(buffer, &named, track, stream->thread.name);
-    }
 }
 
 static void free_chrome(struct chrome *chrome)
 {
     trc_spellings_free(&chrome->names);
     trc_tracks_free(&chrome->tracks);
+    trc_array_free(&chrome->roles.by_name);
 }
 
 bool trc_export_chrome(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error)
 {
     TRC_AUTO(free_chrome) struct chrome chrome = {.road = road, .pieces = pieces};
     if (!trc_spellings_prepare(&chrome.names, &road->trace.names, true) ||
-        !trc_tracks_assign(&chrome.tracks, &road->trace))
+        !trc_tracks_assign(&chrome.tracks, &road->trace) ||
+        !trc_key_roles_prepare(&chrome.roles, &road->trace))
         return trc_out_of_memory(error);
     const struct trc_intern *names = &road->trace.names;
     chrome.marks = (struct marks){trc_intern_find(names, trc_text_of(TRC_FRAME_NAME)),
                                   trc_intern_find(names, trc_text_of(TRC_FLOW_OUT_NAME)),
                                   trc_intern_find(names, trc_text_of(TRC_FLOW_IN_NAME))};
-    chrome.category_key = trc_intern_find(names, trc_text_of(TRC_CATEGORY_KEY));
-    write_preamble(&chrome, trc_pieces_buffer(pieces, NULL));
+    TRC_EACH(recording, &road->trace.recordings)
+        chrome.has_several_sources |=
+            recording->header.imported_from != road->trace.recordings.items->header.imported_from;
+    trc_chrome_preamble(road, &chrome.tracks, trc_pieces_buffer(pieces, NULL));
     struct trc_sink sink = {.context = &chrome, .take = take_block, .wants_all_metadata = true};
     if (!trc_pieces_flush(pieces, NULL, error) || !trc_road_run(road, &sink, error))
         return false;

@@ -1,195 +1,73 @@
-/* From one event of Chrome JSON to items. */
-#include "cmd/import/importer.h"
+#include "cmd/import/event.h"
+
+#include "cmd/import/fields.h"
 #include "cmd/import/times.h"
 #include "cmd/import/values.h"
 #include "format/hash.h"
 
-enum field {
-    PHASE,
-    NAME,
-    CATEGORY,
-    PID,
-    TID,
-    TIME,
-    DURATION,
-    ID,
-    SCOPE,
-    BIND_ID,
-    FLOW_IN,
-    FLOW_OUT,
-    ARGS,
-    ID2,
-    OTHER,
-};
-
 struct event {
-    struct trc_text fields[ARGS]; /* `bytes` is NULL for those that it lacks */
-    struct trc_text given_name;   /* args.name, of metadata events */
-    bool has_local_id;
-    bool is_partial;
-    bool lacks_memory;
+    struct trc_parcel *parcel;
+    char phase;
+    bool has_made_up_id;
+    struct trc_item item;
+    struct trc_event_fields fields;
 };
 
-static inline bool is(struct trc_text text, const char *literal)
+static struct trc_text usual(const struct event *event, enum trc_field field)
 {
-    return text.bytes && text.size == strlen(literal) &&
-           memcmp(text.bytes, literal, strlen(literal)) == 0;
+    return event->fields.usual[field];
 }
 
-/* Unrolled, each row is a comparison of sizes and one of constants. */
-static enum field field_of(struct trc_text key)
+static void add_text(struct event *event, enum trc_key key, struct trc_text text)
 {
-    static const char *const keys[] = {"ph",      "name",     "cat",  "pid",   "tid",
-                                       "ts",      "dur",      "id",   "scope", "bind_id",
-                                       "flow_in", "flow_out", "args", "id2"};
-#pragma GCC unroll 16
-    for (enum field field = 0; field < OTHER; field++)
-        if (is(key, keys[field]))
-            return field;
-    return OTHER;
+    trc_values_append(&event->parcel->values, key, trc_text_value(text));
 }
 
-static uint32_t name_of(struct trc_importer *importer, struct event *event, struct trc_text text)
+static void add_phase(struct event *event)
 {
-    uint32_t name = trc_intern_add(
-        &importer->names, (struct trc_text){text.bytes, TRC_MIN(text.size, TRC_MAX_LABEL_SIZE)});
-    event->lacks_memory |= name == TRC_NONE;
-    return name;
+    add_text(event, TRC_KEY_PHASE, (struct trc_text){&event->phase, 1});
 }
 
-static struct trc_value text_value(struct trc_text text)
+static bool is_id(uint32_t key)
 {
-    return (struct trc_value){
-        .type = TRC_TYPE_STRING, .size = (uint32_t)text.size, .text = text.bytes};
+    return key == TRC_KEY_ID || key == TRC_KEY_LOCAL_ID || key == TRC_KEY_GLOBAL_ID;
 }
 
-static struct trc_text scratch_text(const struct trc_importer *importer)
+static bool is_implied(const struct event *event, const struct trc_other_field *field)
 {
-    return (struct trc_text){(const char *)importer->scratch.items, importer->scratch.count};
+    if (field->key == TRC_KEY_THREAD_DURATION)
+        return event->phase != 'X';
+    if (field->key == TRC_KEY_INSTANT_SCOPE && event->phase == 'i')
+        return trc_text_is(field->token.text,
+                           trc_text_is(usual(event, TRC_FIELD_NAME), TRC_FRAME_NAME) ? "g" : "t");
+    return is_id(field->key) &&
+           (event->has_made_up_id || event->item.kind == TRC_ITEM_FOREIGN_FLOW);
 }
 
-static void read_arg(struct trc_importer *importer, struct event *event, struct trc_json *json,
-                     unsigned depth)
+static inline void add_fields(struct event *event)
 {
-    char first = trc_json_peek(json);
-    bool is_scalar = first != '[' && first != '{';
-    struct trc_text text = is_scalar ? trc_json_scalar(json) : trc_json_skip(json, depth),
-                    key = scratch_text(importer);
-    if (is(key, "name"))
-        event->given_name = text;
-    if (is(key, TRC_PARTIAL_KEY))
-        event->is_partial = true;
-    else if (!json->failed)
-        trc_values_append(&importer->values, name_of(importer, event, key),
-                          is_scalar && first != '"' ? trc_json_value_of(text) : text_value(text));
+    if (usual(event, TRC_FIELD_CATEGORY).size)
+        add_text(event, TRC_KEY_CATEGORY, usual(event, TRC_FIELD_CATEGORY));
+    for (size_t i = 0; i < event->fields.other_count; i++)
+        if (!is_implied(event, &event->fields.others[i]))
+            trc_add_token(event->parcel, event->fields.others[i].key,
+                          event->fields.others[i].token);
 }
 
-static bool is_at_filled_object(struct trc_json json)
+static struct trc_other_field id_of(const struct event *event)
 {
-    return trc_json_peek(&json) == '{' && (json.at++, trc_json_peek(&json) != '}');
+    for (size_t i = event->fields.other_count; i-- > 0;)
+        if (is_id(event->fields.others[i].key))
+            return event->fields.others[i];
+    return (struct trc_other_field){TRC_KEY_ID, {{"", 0}, '"'}};
 }
 
-/* A nested object's keys are joined with dots, so that --where and --by can name them. An array
- * stays as its text. `scratch` holds the keys so far. */
-/* NOLINTNEXTLINE(misc-no-recursion): the depth has a limit */
-static void read_args(struct trc_importer *importer, struct event *event, struct trc_json *json,
-                      unsigned depth)
+/* A hash of what an id is unique within. */
+static uint64_t realm_of(const struct event *event)
 {
-    size_t prefix = importer->scratch.count;
-    trc_json_enter(json);
-    for (struct trc_text key; trc_json_next_key(json, &key); importer->scratch.count = prefix) {
-        trc_buffer_append(&importer->scratch, key.bytes, key.size);
-        if (depth < TRC_MAX_JSON_DEPTH && importer->scratch.count < 1024 &&
-            is_at_filled_object(*json)) {
-            trc_buffer_append_string(&importer->scratch, ".");
-            read_args(importer, event, json, depth + 1);
-        } else {
-            read_arg(importer, event, json, depth + 1);
-        }
-    }
-}
-
-static void read_id2(struct event *event, struct trc_json *json)
-{
-    trc_json_enter(json);
-    for (struct trc_text key; trc_json_next_key(json, &key);) {
-        event->has_local_id = is(key, "local");
-        event->fields[ID] = trc_json_scalar(json);
-    }
-}
-
-static void read_fields(struct trc_importer *importer, struct event *event, struct trc_json *json)
-{
-    importer->values.count = importer->scratch.count = 0;
-    trc_arena_reset(&importer->unescaped);
-    trc_json_enter(json);
-    for (struct trc_text key; trc_json_next_key(json, &key);) {
-        enum field field = field_of(key);
-        char first = trc_json_peek(json);
-        if (field < ARGS && first != '{' && first != '[')
-            event->fields[field] = trc_json_scalar(json);
-        else if (field == ARGS && first == '{')
-            read_args(importer, event, json, 1);
-        else if (field == ID2 && first == '{')
-            read_id2(event, json);
-        else
-            trc_json_skip(json, 1);
-    }
-}
-
-/* An id that is no number serves as the name, until the file gives one. */
-static struct trc_party party_of(struct trc_importer *importer, struct event *event,
-                                 struct trc_text id)
-{
-    struct trc_value number = trc_json_value_of(id.bytes ? id : trc_text_of("0"));
-    bool fits = number.type == TRC_TYPE_SIGNED && number.bits <= UINT32_MAX;
-    return (struct trc_party){.id = fits ? (uint32_t)number.bits : 0,
-                              .name = name_of(importer, event, fits ? trc_text_of("") : id)};
-}
-
-static uint32_t process_of(struct trc_importer *importer, struct event *event)
-{
-    uint32_t index = trc_intern_add(&importer->process_keys, event->fields[PID]);
-    if (index == importer->processes.count &&
-        !trc_array_push(&importer->processes, party_of(importer, event, event->fields[PID])))
-        return TRC_NONE;
-    return index;
-}
-
-/* By their text without quotes, so that 5 and "5" are one. */
-static uint32_t track_of(struct trc_importer *importer, struct event *event)
-{
-    struct trc_text pid = event->fields[PID], tid = event->fields[TID];
-    importer->scratch.count = 0;
-    trc_buffer_append_varint(&importer->scratch, pid.size);
-    trc_buffer_append(&importer->scratch, pid.bytes, pid.size);
-    trc_buffer_append(&importer->scratch, tid.bytes, tid.size);
-    uint32_t index = trc_intern_add(&importer->track_keys, scratch_text(importer));
-    if (index != importer->tracks.count)
-        return index;
-    struct trc_party track = party_of(importer, event, tid);
-    track.process = process_of(importer, event);
-    return track.process != TRC_NONE && trc_array_push(&importer->tracks, track) ? index : TRC_NONE;
-}
-
-static void take_metadata(struct trc_importer *importer, struct event *event)
-{
-    bool is_of_thread = is(event->fields[NAME], "thread_name");
-    if (!event->given_name.bytes || (!is_of_thread && !is(event->fields[NAME], "process_name"))) {
-        importer->skipped['M']++;
-        return;
-    }
-    uint32_t index = is_of_thread ? track_of(importer, event) : process_of(importer, event);
-    event->lacks_memory |= index == TRC_NONE;
-    if (index != TRC_NONE)
-        (is_of_thread ? importer->tracks.items : importer->processes.items)[index].name =
-            name_of(importer, event, event->given_name);
-}
-
-static uint64_t hash_of_id(const struct event *event, struct trc_text id)
-{
-    struct trc_text parts[] = {id, event->fields[CATEGORY], event->fields[SCOPE],
-                               event->has_local_id ? event->fields[PID] : (struct trc_text){0}};
+    struct trc_text parts[] = {
+        usual(event, TRC_FIELD_CATEGORY), trc_other_field(&event->fields, TRC_KEY_ID_SCOPE),
+        id_of(event).key == TRC_KEY_LOCAL_ID ? usual(event, TRC_FIELD_PID) : (struct trc_text){0}};
     uint64_t hash = 0;
     for (size_t i = 0; i < TRC_COUNT_OF(parts); i++)
         hash = hash * 0x9e3779b97f4a7c15 +
@@ -197,141 +75,263 @@ static uint64_t hash_of_id(const struct event *event, struct trc_text id)
     return hash;
 }
 
-/* The flows that trc exported keep their ids, which hold across files. */
-static bool take_flow(struct trc_importer *importer, struct event *event, struct trc_item item,
-                      const char *name, struct trc_error *error)
+static bool read_hexadecimal(struct trc_text id, uint64_t *number)
 {
-    struct trc_text id = event->fields[ID], bound = event->fields[BIND_ID];
-    bool is_own =
-        is(event->fields[CATEGORY], "flow") && id.size > 2 && id.size <= 18 && id.bytes[1] == 'x';
-    char digits[20] = "";
-    trc_copy_bytes(digits, id.bytes, is_own ? id.size : 0);
-    uint64_t number = is_own        ? strtoull(digits, NULL, 16)
-                      : bound.bytes ? trc_hash(bound.bytes, bound.size)
-                                    : hash_of_id(event, id);
-    importer->values.count = 0;
-    trc_values_append(&importer->values, name_of(importer, event, trc_text_of("id")),
-                      (struct trc_value){.type = TRC_TYPE_UNSIGNED, .bits = number});
-    item.name = name_of(importer, event, trc_text_of(name));
-    item.kind = is_own ? TRC_ITEM_INSTANT : TRC_ITEM_FOREIGN_FLOW;
-    item.end_ns = item.time_ns;
-    item.is_partial = false;
-    return trc_import_item(importer, item, &importer->values, error);
+    char digits[20] = "", *end;
+    if (!trc_text_starts_with(id, "0x") || id.size > 18)
+        return false;
+    memcpy(digits, id.bytes, id.size);
+    *number = strtoull(digits, &end, 16);
+    return !*end;
 }
 
-/* Each value is a counter of its own, named as Perfetto names it. */
-static bool take_counters(struct trc_importer *importer, struct event *event, struct trc_item item,
-                          struct trc_error *error)
+/* Ids that count up stay close together, which makes their column small. */
+static uint64_t number_of(struct trc_text id)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer sample = {0};
-    item.kind = TRC_ITEM_COUNTER;
-    for (struct trc_cursor values = trc_cursor_of(importer->values.items, importer->values.count);
-         values.left; sample.count = 0) {
-        struct trc_value value = trc_values_next(&values);
-        struct trc_text parts[] = {event->fields[NAME], event->fields[ID],
-                                   importer->names.keys.items[value.key]};
-        importer->scratch.count = 0;
-        for (size_t i = 0; i < TRC_COUNT_OF(parts) - is(parts[2], "value"); i++) {
-            trc_buffer_append_string(&importer->scratch,
-                                     parts[i].size && importer->scratch.count ? " " : "");
-            trc_buffer_append(&importer->scratch, parts[i].bytes, parts[i].size);
-        }
-        item.name = name_of(importer, event, scratch_text(importer));
-        value = value.type == TRC_TYPE_STRING ? trc_json_value_of(trc_value_text(&value)) : value;
-        trc_values_append(&sample, item.name, value);
-        if (value.type == TRC_TYPE_STRING)
-            importer->skipped['C']++;
-        else if (!trc_import_item(importer, item, &sample, error))
-            return false;
+    uint64_t number;
+    if (read_hexadecimal(id, &number))
+        return number;
+    struct trc_value value = trc_json_value_of(id);
+    return value.type <= TRC_TYPE_UNSIGNED ? value.bits : trc_hash(id.bytes, id.size);
+}
+
+/* Whether trc exported the event, and made up its category and id. */
+static bool is_own(const struct event *event, const char *category)
+{
+    uint64_t number;
+    return trc_text_is(usual(event, TRC_FIELD_CATEGORY), category) &&
+           read_hexadecimal(id_of(event).token.text, &number);
+}
+
+static void add_mark(struct event *event, const char *name, size_t first_value)
+{
+    struct trc_item mark = event->item;
+    mark.name = trc_parcel_name(event->parcel, trc_text_of(name));
+    mark.end_ns = mark.time_ns;
+    mark.is_partial = false;
+    trc_parcel_add(event->parcel, &mark, first_value);
+}
+
+static void add_id(struct event *event, uint32_t key, uint64_t id)
+{
+    trc_values_append(&event->parcel->values, key,
+                      (struct trc_value){.type = TRC_TYPE_UNSIGNED, .bits = id});
+}
+
+/* For an end of a flow that another event stands for. */
+static void add_implied_mark(struct event *event, const char *name, uint64_t id)
+{
+    event->parcel->values.count = 0;
+    event->item.kind = TRC_ITEM_FOREIGN_FLOW;
+    add_id(event, TRC_KEY_ID, id);
+    add_text(event, TRC_KEY_PHASE, trc_text_of(""));
+    add_mark(event, name, 0);
+}
+
+static void take_flow(struct event *event)
+{
+    struct trc_buffer *values = &event->parcel->values;
+    const char *name = event->phase == 's' ? TRC_FLOW_OUT_NAME : TRC_FLOW_IN_NAME;
+    uint64_t id = number_of(id_of(event).token.text);
+    size_t args_size = values->count;
+    /* The flows that trc recorded keep their ids, which hold across files. */
+    if (is_own(event, "flow") && trc_text_is(usual(event, TRC_FIELD_NAME), "flow") && !args_size &&
+        event->phase != 't') {
+        event->item.kind = TRC_ITEM_INSTANT;
+        add_id(event, trc_parcel_name(event->parcel, trc_text_of("id")), id);
+        add_mark(event, name, 0);
+        return;
     }
-    return true;
+    id += realm_of(event);
+    add_id(event, TRC_KEY_ID, id);
+    if (trc_buffer_room(values, args_size))
+        trc_buffer_append(values, values->items, args_size);
+    add_phase(event);
+    add_text(event, TRC_KEY_NAME, usual(event, TRC_FIELD_NAME));
+    add_fields(event);
+    add_mark(event, name, args_size);
+    if (event->phase == 't')
+        add_implied_mark(event, TRC_FLOW_OUT_NAME, id);
+}
+
+static bool is_set(struct event *event, const char *key)
+{
+    struct trc_text text =
+        trc_other_field(&event->fields, trc_parcel_name(event->parcel, trc_text_of(key)));
+    return trc_text_is(text, "true") || trc_text_is(text, "1");
+}
+
+static void add_bound_flows(struct event *event)
+{
+    struct trc_text id = trc_other_field(&event->fields, TRC_KEY_BIND_ID);
+    const uint64_t realm = 0x9e3779b97f4a7c15; /* apart from the ids of flow events */
+    if (id.size && is_set(event, TRC_FIELD_PREFIX "flow_in"))
+        add_implied_mark(event, TRC_FLOW_IN_NAME, realm + number_of(id));
+    if (id.size && is_set(event, TRC_FIELD_PREFIX "flow_out"))
+        add_implied_mark(event, TRC_FLOW_OUT_NAME, realm + number_of(id));
+}
+
+/* As Perfetto names it. */
+static uint32_t name_of_counter(struct event *event, struct trc_text series)
+{
+    struct trc_buffer *name = &event->parcel->scratch;
+    struct trc_text parts[] = {usual(event, TRC_FIELD_NAME), id_of(event).token.text, series};
+    name->count = 0;
+    for (size_t i = 0; i < TRC_COUNT_OF(parts) - trc_text_is(series, "value"); i++) {
+        trc_buffer_append_string(name, parts[i].size && name->count ? " " : "");
+        trc_buffer_append(name, parts[i].bytes, parts[i].size);
+    }
+    return trc_parcel_name(event->parcel, trc_parcel_scratch(event->parcel));
+}
+
+static void add_counter(struct event *event, struct trc_value number, bool is_first)
+{
+    struct trc_parcel *parcel = event->parcel;
+    struct trc_text series = parcel->names.keys.items[number.key];
+    size_t first_value = parcel->values.count;
+    event->item.name = name_of_counter(event, series);
+    trc_values_append(&parcel->values, trc_parcel_name(parcel, trc_text_of("value")), number);
+    /* A slice gives the number its counter's name as a key, which must differ from the others. */
+    if (!trc_text_starts_with(trc_parcel_scratch(parcel), TRC_RESERVED_PREFIX)) {
+        if (!trc_text_is(series, "value"))
+            add_text(event, TRC_KEY_SERIES, series);
+        if (!is_first)
+            trc_values_append(&parcel->values, TRC_KEY_SAME_EVENT,
+                              (struct trc_value){.type = TRC_TYPE_BOOL, .bits = true});
+        add_fields(event);
+    }
+    trc_parcel_add(parcel, &event->item, first_value);
+    parcel->values.count = first_value;
+}
+
+/* Each value is a counter of its own. */
+static void take_counters(struct event *event)
+{
+    struct trc_parcel *parcel = event->parcel;
+    size_t count = 0, most_items = parcel->items.count + TRC_MAX_FRAME_SIZE;
+    event->item.later_series = (uint16_t)TRC_MIN(parcel->value_count, TRC_MAX_KEYS);
+    for (size_t at = 0; at < parcel->values.count && !parcel->failed;) {
+        struct trc_value value = trc_values_next(parcel->values.items, &at), number = value;
+        struct trc_text key = parcel->names.keys.items[value.key];
+        if (event->item.later_series)
+            event->item.later_series--;
+        if (trc_text_starts_with(key, TRC_PATH_PREFIX) ||
+            trc_text_starts_with(key, TRC_TEXT_PREFIX))
+            continue;
+        if (value.type == TRC_TYPE_STRING)
+            number = trc_json_value_of(trc_value_text(&value));
+        number.key = value.key;
+        if (number.type == TRC_TYPE_STRING || parcel->items.count > most_items)
+            parcel->skipped.by_phase['C']++;
+        else
+            add_counter(event, number, !count++);
+    }
+}
+
+static void add_end_fields(struct event *event)
+{
+    for (size_t i = 0; i < event->fields.other_count; i++)
+        if (event->fields.others[i].key == TRC_KEY_THREAD_TIME)
+            trc_add_token(event->parcel, TRC_KEY_END_THREAD_TIME, event->fields.others[i].token);
+}
+
+static inline void take_named(struct event *event)
+{
+    struct trc_item *item = &event->item;
+    item->name = trc_parcel_name(event->parcel, usual(event, TRC_FIELD_NAME));
+    if (item->kind == TRC_ITEM_ASYNC_BEGIN || item->kind == TRC_ITEM_ASYNC_END) {
+        struct trc_text id = id_of(event).token.text;
+        item->group = realm_of(event) + trc_hash(id.bytes, id.size);
+    }
+    if (item->kind == TRC_ITEM_END || item->kind == TRC_ITEM_ASYNC_END) {
+        add_end_fields(event);
+    } else {
+        if (event->phase == 'b' && is_own(event, "activity")) {
+            event->fields.usual[TRC_FIELD_CATEGORY].size = 0;
+            event->has_made_up_id = true;
+        } else if (event->phase != 'X' && event->phase != 'B' && event->phase != 'i') {
+            add_phase(event);
+        }
+        add_fields(event);
+    }
+    trc_parcel_add(event->parcel, item, 0);
+    if (event->fields.other_count)
+        add_bound_flows(event);
 }
 
 enum {
     SKIPPED = UINT8_MAX
 };
 
-static uint8_t kind_of(char phase)
+static inline uint8_t kind_of(char phase)
 {
     static const struct {
         const char *phases;
         uint8_t kind;
     } kinds[] = {
-        {"X", TRC_ITEM_SPAN},       {"B", TRC_ITEM_BEGIN},          {"E", TRC_ITEM_END},
-        {"iIRn", TRC_ITEM_INSTANT}, {"C", TRC_ITEM_COUNTER},        {"bS", TRC_ITEM_ASYNC_BEGIN},
-        {"eF", TRC_ITEM_ASYNC_END}, {"stf", TRC_ITEM_FOREIGN_FLOW},
+        {"X", TRC_ITEM_SPAN},
+        {"B", TRC_ITEM_BEGIN},
+        {"E", TRC_ITEM_END},
+        {"C", TRC_ITEM_COUNTER},
+        {"M", TRC_ITEM_METADATA},
+        {"bS", TRC_ITEM_ASYNC_BEGIN},
+        {"eF", TRC_ITEM_ASYNC_END},
+        {"stf", TRC_ITEM_FOREIGN_FLOW},
+        {TRC_INSTANT_PHASES, TRC_ITEM_INSTANT},
     };
-    for (size_t i = 0; phase && i < TRC_COUNT_OF(kinds); i++)
-        if (*kinds[i].phases == phase || (kinds[i].phases[1] && strchr(kinds[i].phases, phase)))
+#pragma GCC unroll 16
+    for (size_t i = 0; i < TRC_COUNT_OF(kinds); i++)
+        if (*kinds[i].phases == phase ||
+            (kinds[i].phases[1] && phase && strchr(kinds[i].phases, phase)))
             return kinds[i].kind;
     return SKIPPED;
 }
 
-static bool read_times(const struct event *event, struct trc_item *item)
+static inline bool read_times(struct event *event)
 {
+    struct trc_item *item = &event->item;
     struct trc_exact_time time, duration;
-    if (!event->fields[TIME].bytes || !trc_parse_microseconds(event->fields[TIME], &time))
+    if (!trc_parse_microseconds(usual(event, TRC_FIELD_TIME), &time))
         return false;
     item->end_ns = item->time_ns = trc_rounded_sum(time, (struct trc_exact_time){0});
     if (item->kind != TRC_ITEM_SPAN)
         return true;
-    bool has_end = event->fields[DURATION].bytes &&
-                   trc_parse_microseconds(event->fields[DURATION], &duration) && duration.ns >= 0;
+    bool has_end =
+        trc_parse_microseconds(usual(event, TRC_FIELD_DURATION), &duration) && duration.ns >= 0;
     item->end_ns = has_end ? trc_rounded_sum(time, duration) : TRC_NEVER;
     item->is_partial |= !has_end;
     return true;
 }
 
-static bool take_event(struct trc_importer *importer, struct event *event, char phase,
-                       struct trc_item item, struct trc_error *error)
+static inline void take_event(struct event *event)
 {
-    if (item.kind == TRC_ITEM_COUNTER)
-        return take_counters(importer, event, item, error);
-    bool is_flow = item.kind == TRC_ITEM_FOREIGN_FLOW, is_bound = event->fields[BIND_ID].bytes;
-    struct trc_text category = event->fields[CATEGORY];
-    if (!is_flow) {
-        item.name = name_of(importer, event, event->fields[NAME]);
-        item.group = item.kind >= TRC_ITEM_ASYNC_BEGIN ? hash_of_id(event, event->fields[ID]) : 0;
-        if (category.size && item.kind != TRC_ITEM_END && item.kind != TRC_ITEM_ASYNC_END &&
-            !is(category, "activity"))
-            trc_values_append(&importer->values, importer->category_key, text_value(category));
-        if (!trc_import_item(importer, item, &importer->values, error))
-            return false;
-    }
-    bool flows_in = is_flow ? phase != 's' : is_bound && is(event->fields[FLOW_IN], "true");
-    bool flows_out = is_flow ? phase != 'f' : is_bound && is(event->fields[FLOW_OUT], "true");
-    return (!flows_in || take_flow(importer, event, item, TRC_FLOW_IN_NAME, error)) &&
-           (!flows_out || take_flow(importer, event, item, TRC_FLOW_OUT_NAME, error));
+    event->item.track =
+        trc_parcel_track(event->parcel, usual(event, TRC_FIELD_PID), usual(event, TRC_FIELD_TID));
+    event->parcel->skipped.values += event->fields.left_out;
+    if (event->item.kind == TRC_ITEM_COUNTER)
+        take_counters(event);
+    else if (event->item.kind == TRC_ITEM_FOREIGN_FLOW)
+        take_flow(event);
+    else
+        take_named(event);
 }
 
-bool trc_import_event(struct trc_importer *importer, struct trc_json *json, bool *has_phase,
-                      struct trc_error *error)
+bool trc_read_event(struct trc_parcel *parcel, struct trc_json *json)
 {
-    struct event event = {0};
-    const char *start = json->at;
-    read_fields(importer, &event, json);
-    *has_phase = !json->failed && event.fields[PHASE].size;
-    if (!*has_phase)
-        return true;
-    importer->fingerprint =
-        importer->fingerprint * 0x9e3779b97f4a7c15 + trc_hash(start, (size_t)(json->at - start));
-    char phase = *event.fields[PHASE].bytes;
-    struct trc_item item = {
-        .order = importer->event_count++, .kind = kind_of(phase), .is_partial = event.is_partial};
-    if (phase == 'M')
-        take_metadata(importer, &event);
-    else if (item.kind == SKIPPED)
-        importer->skipped[(uint8_t)phase]++;
-    else if (!read_times(&event, &item))
-        importer->skipped_untimed++;
-    else if ((item.track = track_of(importer, &event)) == TRC_NONE || event.lacks_memory)
-        return trc_out_of_memory(error);
-    else if (!take_event(importer, &event, phase, item, error))
+    struct event event; /* too big to clear for each event */
+    trc_read_fields(parcel, json, &event.fields);
+    if (json->failed || !usual(&event, TRC_FIELD_PHASE).size)
         return false;
-    if (importer->names.storage.total + importer->track_keys.storage.total > TRC_MAX_LABEL_TEXT ||
-        importer->names.keys.count + importer->tracks.count > TRC_MAX_LABELS)
-        return trc_fail(
-            error,
-            "it is past the limit of 1,048,576 distinct names and threads, or 64 MiB of them");
-    return (!event.lacks_memory && !importer->scratch.failed) || trc_out_of_memory(error);
+    event.parcel = parcel;
+    event.has_made_up_id = false;
+    event.phase = *usual(&event, TRC_FIELD_PHASE).bytes;
+    event.item =
+        (struct trc_item){.kind = kind_of(event.phase), .is_partial = event.fields.is_partial};
+    if (event.item.kind == SKIPPED)
+        parcel->skipped.by_phase[(uint8_t)event.phase]++;
+    else if (event.item.kind != TRC_ITEM_METADATA && !read_times(&event))
+        parcel->skipped.untimed++;
+    else
+        take_event(&event);
+    return true;
 }

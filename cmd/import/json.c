@@ -1,28 +1,6 @@
 #include "cmd/import/json.h"
 
-#include <ctype.h>
-
-static struct trc_text fail(struct trc_json *json)
-{
-    json->failed = true;
-    json->at = TRC_MIN(json->at, json->end);
-    return (struct trc_text){"", 0};
-}
-
-/* Eight bytes at a time: a byte of `word ^ pattern` is zero where they agree. */
-static const char *next_quote_or_backslash(const char *at)
-{
-    const uint64_t ones = 0x0101010101010101;
-    for (;; at += 8) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-        uint64_t quotes = word ^ ones * '"', backslashes = word ^ ones * '\\';
-        uint64_t found =
-            (((quotes - ones) & ~quotes) | ((backslashes - ones) & ~backslashes)) & ones << 7;
-        if (found)
-            return at + __builtin_ctzll(found) / 8;
-    }
-}
+#include <math.h>
 
 /* Returns the four hex digits of a \u escape at `at`, or -1. */
 static long read_code_unit(const char *at, const char *end)
@@ -49,9 +27,15 @@ static struct trc_text unescape(struct trc_json *json, const char *at, const cha
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     char *start = trc_arena_allocate(json->unescaped, (size_t)(end - at)), *to = start;
     if (!start)
-        return fail(json);
+        return trc_json_fail(json);
     while (at < end) {
-        const char *letter = *at == '\\' && at[1] ? strchr(letters, at[1]) : NULL;
+        if (*at != '\\') {
+            size_t size = (size_t)(trc_json_next_quote_or_backslash(at) - at);
+            to = mempcpy(to, at, size);
+            at += size;
+            continue;
+        }
+        const char *letter = at[1] ? strchr(letters, at[1]) : NULL;
         long code = read_code_unit(at, end),
              low = code >> 10 == 0x36 ? read_code_unit(at + 6, end) : -1;
         if (low >> 10 == 0x37) {
@@ -68,76 +52,22 @@ static struct trc_text unescape(struct trc_json *json, const char *at, const cha
     return (struct trc_text){start, (size_t)(to - start)};
 }
 
-/* Leaves `json` after the closing quote, and returns whether there was a backslash. */
-static inline bool pass_string(struct trc_json *json)
+/* Leaves `json` after the closing quote. */
+static inline void pass_string(struct trc_json *json)
 {
-    bool has_escapes = false;
     const char *at = json->at + 1;
-    for (; *(at = next_quote_or_backslash(at)) == '\\'; at += 2)
-        has_escapes = true;
+    while (*(at = trc_json_next_quote_or_backslash(at)) == '\\')
+        at += 2;
     json->at = at + 1;
     if (at >= json->end)
-        fail(json);
-    return has_escapes;
+        trc_json_fail(json);
 }
 
-static inline struct trc_text read_string(struct trc_json *json)
+struct trc_text trc_json_odd_string(struct trc_json *json)
 {
     const char *start = json->at + 1;
-    bool has_escapes = pass_string(json);
-    if (json->failed)
-        return fail(json);
-    return has_escapes ? unescape(json, start, json->at - 1)
-                       : (struct trc_text){start, (size_t)(json->at - 1 - start)};
-}
-
-static bool is_in_a_word(char byte)
-{
-    return (unsigned)(byte - '0') < 10 || byte == '.' || byte == '-' || byte == '+' ||
-           (unsigned)((byte | 32) - 'a') < 26;
-}
-
-struct trc_text trc_json_scalar(struct trc_json *json)
-{
-    if (trc_json_peek(json) == '"')
-        return read_string(json);
-    const char *start = json->at;
-    while (is_in_a_word(*json->at))
-        json->at++;
-    return json->at > start && json->at < json->end
-               ? (struct trc_text){start, (size_t)(json->at - start)}
-               : fail(json);
-}
-
-void trc_json_enter(struct trc_json *json)
-{
-    if (trc_json_peek(json) == '{')
-        json->at++;
-    else
-        fail(json);
-}
-
-static char peek_past_commas(struct trc_json *json)
-{
-    while (trc_json_peek(json) == ',')
-        json->at++;
-    return *json->at;
-}
-
-bool trc_json_next_key(struct trc_json *json, struct trc_text *key)
-{
-    if (json->failed)
-        return false;
-    char next = peek_past_commas(json);
-    if (next == '}') {
-        json->at++;
-        return false;
-    }
-    *key = next == '"' ? read_string(json) : fail(json);
-    if (json->failed || trc_json_peek(json) != ':')
-        return fail(json), false;
-    json->at++;
-    return true;
+    pass_string(json);
+    return json->failed ? trc_json_fail(json) : unescape(json, start, json->at - 1);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the depth has a limit */
@@ -147,54 +77,122 @@ struct trc_text trc_json_skip(struct trc_json *json, unsigned depth)
     const char *start = json->at;
     if (depth > TRC_MAX_JSON_DEPTH) {
         json->is_too_deep = true;
-        fail(json);
+        trc_json_fail(json);
     } else if (first == '{') {
         json->at++;
         for (struct trc_text key; trc_json_next_key(json, &key);)
             trc_json_skip(json, depth + 1);
     } else if (first == '[') {
-        for (json->at++; !json->failed && peek_past_commas(json) != ']';)
+        for (json->at++; !json->failed && trc_json_peek_past_commas(json) != ']';)
             trc_json_skip(json, depth + 1);
         json->at += !json->failed;
     } else if (first == '"') {
         pass_string(json);
     } else {
-        trc_json_scalar(json);
+        trc_json_word(json);
     }
-    return json->failed ? fail(json) : (struct trc_text){start, (size_t)(json->at - start)};
+    return json->failed ? trc_json_fail(json)
+                        : (struct trc_text){start, (size_t)(json->at - start)};
 }
 
-static bool read_integer(struct trc_text spelling, struct trc_value *value)
+static inline bool is_digit(char byte)
 {
-    bool is_negative = spelling.size && *spelling.bytes == '-';
+    return (unsigned char)(byte - '0') < 10;
+}
+
+/* Reads an integer that fits, or a decimal short enough for one division to round it right. */
+static bool read_plain_number(struct trc_text spelling, struct trc_value *value)
+{
+    const char *at = spelling.bytes, *end = at + spelling.size;
+    bool is_negative = *at == '-';
     uint64_t magnitude = 0;
-    for (size_t i = is_negative; i < spelling.size; i++)
-        if (!isdigit((unsigned char)spelling.bytes[i]) ||
-            __builtin_mul_overflow(magnitude, 10, &magnitude) ||
-            __builtin_add_overflow(magnitude, (unsigned)(spelling.bytes[i] - '0'), &magnitude))
+    const char *first = at += is_negative;
+    for (; at < end && is_digit(*at); at++)
+        if (__builtin_mul_overflow(magnitude, 10, &magnitude) ||
+            __builtin_add_overflow(magnitude, (unsigned)(*at - '0'), &magnitude))
             return false;
-    *value = (struct trc_value){.type = is_negative || magnitude <= INT64_MAX ? TRC_TYPE_SIGNED
-                                                                              : TRC_TYPE_UNSIGNED,
-                                .bits = is_negative ? -magnitude : magnitude};
-    return spelling.size > is_negative && (!is_negative || magnitude <= (uint64_t)INT64_MAX + 1);
+    if (at == end) {
+        *value = (struct trc_value){
+            .type = is_negative || magnitude <= INT64_MAX ? TRC_TYPE_SIGNED : TRC_TYPE_UNSIGNED,
+            .bits = is_negative ? -magnitude : magnitude};
+        return at > first && (!is_negative || magnitude <= (uint64_t)INT64_MAX + 1);
+    }
+    if (at == first || *at != '.' || end - first > 16)
+        return false;
+    uint64_t scale = 1;
+    for (at++; at < end && is_digit(*at); at++, scale *= 10)
+        magnitude = magnitude * 10 + (unsigned)(*at - '0');
+    double real = (double)magnitude / (double)scale;
+    *value = (struct trc_value){.type = TRC_TYPE_DOUBLE, .real = is_negative ? -real : real};
+    return at == end;
+}
+
+static bool read_any_double(struct trc_text spelling, double *real)
+{
+    char digits[512], *end; /* %f prints a double in up to 317 bytes; anything longer is text */
+    if (spelling.size >= sizeof digits)
+        return false;
+    memcpy(digits, spelling.bytes, spelling.size);
+    digits[spelling.size] = '\0';
+    *real = strtod(digits, &end);
+    /* A double would change an integer too long for 64 bits, and a number past its own range. */
+    return end == digits + spelling.size && digits[strspn(digits, "-0123456789")] &&
+           !(isinf(*real) && is_digit(end[-1]));
 }
 
 struct trc_value trc_json_value_of(struct trc_text spelling)
 {
     struct trc_value value;
-    if (read_integer(spelling, &value))
+    if (spelling.size && read_plain_number(spelling, &value))
         return value;
     bool is_true = trc_text_equal(spelling, trc_text_of("true"));
     if (is_true || trc_text_equal(spelling, trc_text_of("false")))
         return (struct trc_value){.type = TRC_TYPE_BOOL, .bits = is_true};
-    char digits[512], *end; /* %f prints a double in up to 317 bytes; anything longer is text */
-    size_t size = spelling.size < sizeof digits ? spelling.size : 0;
-    memcpy(digits, spelling.bytes, size);
-    digits[size] = '\0';
-    double real = strtod(digits, &end);
-    /* An integer too long for 64 bits stays text, since a double would change it. */
-    if (size && end == digits + size && digits[strspn(digits, "-0123456789")])
+    double real;
+    if (spelling.size && read_any_double(spelling, &real))
         return (struct trc_value){.type = TRC_TYPE_DOUBLE, .real = real};
     return (struct trc_value){
         .type = TRC_TYPE_STRING, .size = (uint32_t)spelling.size, .text = spelling.bytes};
+}
+
+/* Takes a byte if it is one of the two. */
+static bool take(struct trc_text *text, char one, char other)
+{
+    if (!text->size || (*text->bytes != one && *text->bytes != other))
+        return false;
+    *text = (struct trc_text){text->bytes + 1, text->size - 1};
+    return true;
+}
+
+static bool take_digits(struct trc_text *text)
+{
+    size_t size = text->size;
+    for (; text->size && is_digit(*text->bytes); text->size--)
+        text->bytes++;
+    return text->size < size;
+}
+
+bool trc_json_is_number(struct trc_text spelling)
+{
+    take(&spelling, '-', '-');
+    if ((!take(&spelling, '0', '0') && !take_digits(&spelling)) ||
+        (take(&spelling, '.', '.') && !take_digits(&spelling)))
+        return false;
+    if (!take(&spelling, 'e', 'E'))
+        return !spelling.size;
+    take(&spelling, '+', '-');
+    return take_digits(&spelling) && !spelling.size;
+}
+
+bool trc_json_stands_for_itself(struct trc_text text)
+{
+    if (text.size < 2)
+        return false;
+    char first = *text.bytes, last = text.bytes[text.size - 1];
+    if (first == '[' || first == '{')
+        return last == (first == '[' ? ']' : '}');
+    if (first == 'n')
+        return trc_text_equal(text, trc_text_of("null"));
+    return is_digit(last) && trc_json_is_number(text) &&
+           trc_json_value_of(text).type == TRC_TYPE_STRING;
 }

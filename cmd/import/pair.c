@@ -6,16 +6,13 @@ enum {
     DEEPEST_SEARCH = 64
 };
 
-static bool add(struct trc_sorter *sorter, struct trc_item item, const void *values, size_t size,
-                const void *more, size_t more_size, struct trc_error *error)
+static inline bool add(struct trc_sorter *sorter, const struct trc_item *item,
+                       struct trc_error *error)
 {
-    item.values_size = (uint32_t)(size + more_size);
-    uint8_t *room = trc_sorter_add(sorter, &item, error);
-    if (!room)
-        return false;
-    trc_copy_bytes(room, values, size);
-    trc_copy_bytes(room + size, more, more_size);
-    return true;
+    uint8_t *room = trc_sorter_add(sorter, item, error);
+    if (room)
+        trc_copy_bytes(room, item + 1, item->values_size);
+    return room;
 }
 
 static uint32_t process_of(const struct trc_importer *importer, const struct trc_item *item)
@@ -24,70 +21,63 @@ static uint32_t process_of(const struct trc_importer *importer, const struct trc
 }
 
 /* `end` is NULL for a begin that has none. */
-static bool join(struct trc_importer *importer, struct trc_item begin, const void *values,
-                 const struct trc_item *end, const void *end_values, struct trc_error *error)
+static bool join(struct trc_importer *importer, const struct trc_item *begin, const void *values,
+                 const struct trc_item *end, struct trc_error *error)
 {
-    struct trc_item whole = begin;
+    struct trc_item whole = *begin;
     whole.is_partial = !end || end->is_partial;
-    if (begin.kind == TRC_ITEM_BEGIN) {
+    whole.values_size += end ? end->values_size : 0;
+    if (begin->kind == TRC_ITEM_BEGIN) {
         whole.kind = TRC_ITEM_SPAN;
-        whole.group = trc_import_group(process_of(importer, &begin), begin.track);
         whole.end_ns = end ? end->time_ns : TRC_NEVER;
     } else {
         whole.kind = TRC_ITEM_ACTIVITY;
-        whole.group = trc_import_group(process_of(importer, &begin), TRC_NONE);
+        whole.group = trc_import_group(process_of(importer, begin), TRC_NONE);
         whole.time_ns = end ? end->time_ns : importer->last_ns;
     }
-    return add(&importer->wholes, whole, values, begin.values_size, end_values,
-               end ? end->values_size : 0, error);
+    uint8_t *room = trc_sorter_add(&importer->wholes, &whole, error);
+    if (!room)
+        return false;
+    trc_copy_bytes(room, values, begin->values_size);
+    if (end)
+        trc_copy_bytes(room + begin->values_size, end + 1, end->values_size);
+    return true;
 }
 
-static bool release_last_async(struct trc_importer *importer, struct trc_error *error)
+/* Returns the item that was waiting, or NULL. It is valid until another one waits. */
+static const struct trc_item *take_last_async(struct trc_importer *importer)
 {
-    bool is_held = importer->has_last_async;
-    importer->has_last_async = false;
-    return !is_held ||
-           add(&importer->halves, importer->last_async, importer->last_async_values.items,
-               importer->last_async.values_size, NULL, 0, error);
+    bool is_held = importer->last_async.count;
+    importer->last_async.count = 0;
+    return is_held ? (const void *)importer->last_async.items : NULL;
 }
 
 /* clang gives every pair the same id, and only their being next to each other tells them apart. */
-static bool ends_last_async(const struct trc_importer *importer, const struct trc_item *item)
+static bool are_adjacent_pair(const struct trc_item *begin, const struct trc_item *end)
 {
-    const struct trc_item *begin = &importer->last_async;
-    return importer->has_last_async && item->kind == TRC_ITEM_ASYNC_END &&
-           item->order == begin->order + 1 && item->group == begin->group &&
-           item->name == begin->name && item->track == begin->track &&
-           item->time_ns >= begin->time_ns;
+    return begin->kind == TRC_ITEM_ASYNC_BEGIN && end->kind == TRC_ITEM_ASYNC_END &&
+           end->order == begin->order + 1 && end->group == begin->group &&
+           end->name == begin->name && end->track == begin->track && end->time_ns >= begin->time_ns;
 }
 
-bool trc_import_item(struct trc_importer *importer, struct trc_item item,
-                     const struct trc_buffer *values, struct trc_error *error)
+bool trc_import_item(struct trc_importer *importer, struct trc_item *item, struct trc_error *error)
 {
-    if (values->failed || importer->last_async_values.failed || item.name == TRC_NONE)
-        return trc_out_of_memory(error);
-    item.values_size = (uint32_t)values->count;
-    importer->first_ns = TRC_MIN(importer->first_ns, item.time_ns);
+    importer->first_ns = TRC_MIN(importer->first_ns, item->time_ns);
     importer->last_ns =
-        TRC_MAX(importer->last_ns, item.end_ns == TRC_NEVER ? item.time_ns : item.end_ns);
-    if (item.kind < TRC_ITEM_ASYNC_BEGIN) {
-        item.group = trc_import_group(process_of(importer, &item), item.track);
-        return add(item.kind < TRC_ITEM_BEGIN ? &importer->wholes : &importer->halves, item,
-                   values->items, values->count, NULL, 0, error);
+        TRC_MAX(importer->last_ns, item->end_ns == TRC_NEVER ? item->time_ns : item->end_ns);
+    if (item->kind < TRC_ITEM_ASYNC_BEGIN) {
+        item->group = trc_import_group(process_of(importer, item), item->track);
+        return add(item->kind < TRC_ITEM_BEGIN ? &importer->wholes : &importer->halves, item,
+                   error);
     }
-    item.group |= (uint64_t)1 << 63;
-    if (ends_last_async(importer, &item)) {
-        importer->has_last_async = false;
-        return join(importer, importer->last_async, importer->last_async_values.items, &item,
-                    values->items, error);
-    }
-    if (!release_last_async(importer, error))
+    item->group |= (uint64_t)1 << 63;
+    const struct trc_item *last = take_last_async(importer);
+    if (last && are_adjacent_pair(last, item))
+        return join(importer, last, last + 1, item, error);
+    if (last && !add(&importer->halves, last, error))
         return false;
-    importer->last_async = item;
-    importer->last_async_values.count = 0;
-    trc_buffer_append(&importer->last_async_values, values->items, values->count);
-    importer->has_last_async = true;
-    return true;
+    trc_buffer_append(&importer->last_async, item, trc_item_size(item));
+    return !importer->last_async.failed || trc_out_of_memory(error);
 }
 
 /* The begins of one group that have no end yet. */
@@ -110,8 +100,7 @@ static bool close_begin(struct trc_importer *importer, struct open_begins *open,
                         struct open_begin *begin, const struct trc_item *end,
                         struct trc_error *error)
 {
-    if (!join(importer, begin->item, open->values.items + begin->values_offset, end,
-              end ? end + 1 : NULL, error))
+    if (!join(importer, &begin->item, open->values.items + begin->values_offset, end, error))
         return false;
     begin->has_ended = true;
     for (; open->begins.count && trc_array_last(&open->begins)->has_ended; open->begins.count--)
@@ -157,7 +146,9 @@ static bool take_half(struct trc_importer *importer, struct open_begins *open,
 bool trc_import_pair(struct trc_importer *importer, struct trc_error *error)
 {
     TRC_AUTO(open_begins_free) struct open_begins open = {0};
-    if (!release_last_async(importer, error) || !trc_sorter_finish(&importer->halves, error))
+    const struct trc_item *last = take_last_async(importer);
+    if ((last && !add(&importer->halves, last, error)) ||
+        !trc_sorter_finish(&importer->halves, error))
         return false;
     for (const struct trc_item *item; trc_sorter_next(&importer->halves, &item, error);) {
         while (open.begins.count && (!item || item->group != open.begins.items[0].item.group))

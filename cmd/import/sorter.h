@@ -1,53 +1,46 @@
-/* Sorts events of any number in bounded memory, by spilling sorted runs to a temporary file. */
+/* Sorts items of any number in bounded memory, by spilling sorted runs to a temporary file. */
 #ifndef TRC_CMD_IMPORT_SORTER_H
 #define TRC_CMD_IMPORT_SORTER_H
 
-#include "format/buffer.h"
-#include "format/error.h"
-#include "format/model.h"
+#include "cmd/import/errand.h"
+#include "cmd/import/runs.h"
 
-/* Items come out by group, time, the latest end first, and order. */
-struct trc_item {
-    uint64_t group;
-    int64_t time_ns;
-    int64_t end_ns;
-    uint64_t order; /* its place in the input */
-    uint32_t name;
-    uint32_t track;
-    uint32_t values_size; /* they follow it: see values.h */
-    uint8_t kind;         /* enum trc_item_kind */
-    bool is_partial;
+enum {
+    TRC_RUN_SIZE = 8 << 20
 };
 
-struct trc_sort_key {
-    uint64_t group;
-    int64_t time_ns;
-    const struct trc_item *item;
-};
-
-struct trc_sorted_run {
-    uint64_t offset, end; /* of what is still in the file */
-    struct trc_buffer bytes;
-    size_t used;
-};
-
-/* Zeroed, it is empty. */
+/* Zeroed, it is empty. Set `errand.has_own_thread` to spill and merge beside the caller. */
 struct trc_sorter {
-    struct trc_buffer items;
-    TRC_ARRAY(struct trc_sort_key) keys; /* while runs are merged, a heap of their heads */
-    TRC_ARRAY(struct trc_sorted_run) runs;
-    int descriptor; /* once there are runs */
-    size_t taken;
+    struct trc_buffer items; /* those being added, or taken */
+    size_t taken;            /* bytes of `items` if it has spilled, and else keys */
+    bool has_spilled;
+
+    struct trc_errand errand; /* has the rest */
+    struct trc_buffer spare;  /* the items being spilled, or merged */
+    TRC_ARRAY(struct trc_sort_key) keys;
+    struct trc_runs runs;
 };
+
+bool trc_sorter_spill(struct trc_sorter *sorter, struct trc_error *error);
 
 /* Returns where the item's values go, or NULL. */
-uint8_t *trc_sorter_add(struct trc_sorter *sorter, const struct trc_item *item,
-                        struct trc_error *error);
+static inline uint8_t *trc_sorter_add(struct trc_sorter *sorter, const struct trc_item *item,
+                                      struct trc_error *error)
+{
+    if (sorter->items.count + trc_item_size(item) >= TRC_RUN_SIZE && sorter->items.count &&
+        !trc_sorter_spill(sorter, error))
+        return NULL;
+    uint8_t *values = trc_item_append(&sorter->items, item);
+    if (!values)
+        trc_error_set_out_of_memory(error);
+    return values;
+}
 
 /* Call it once, between adding and taking. */
 bool trc_sorter_finish(struct trc_sorter *sorter, struct trc_error *error);
 
-/* Gives the next item, valid until the next call, or NULL after the last. */
+/* Gives the next item in the order of trc_is_before(), valid until the next call, or NULL after the
+ * last. */
 bool trc_sorter_next(struct trc_sorter *sorter, const struct trc_item **item,
                      struct trc_error *error);
 

@@ -1,9 +1,16 @@
 #include "cmd/import/source.h"
 
+#include "cmd/import/json.h"
+#include "format/hash.h"
+
 #include <errno.h>
 #include <unistd.h>
 
 enum {
+    FIRST_BLOCK_SIZE = 1000,
+    /* Before a block, for the end of the window, so that sliding seldom copies more than that. */
+    HEADROOM = 32 << 10,
+    LARGEST_BLOCK_SIZE = (4 << 20) - 2 * HEADROOM,
     PACKED_SIZE = 64 << 10,
     GZIP_WINDOW_BITS = 15 + 16,
 };
@@ -69,7 +76,7 @@ static bool unpack_zstd(struct trc_source *source, ZSTD_inBuffer *in, ZSTD_outBu
 
 static bool unpack(struct trc_source *source, ZSTD_outBuffer *out, struct trc_error *error)
 {
-    while (out->pos < out->size && !source->is_at_end) {
+    while (out->pos < out->size && !source->is_drained) {
         if (source->packed_used == source->packed.count) {
             source->packed.count = source->packed_used = 0;
             if (!read_more(source, &source->packed, TRC_MIN(out->size, PACKED_SIZE), error))
@@ -79,33 +86,65 @@ static bool unpack(struct trc_source *source, ZSTD_outBuffer *out, struct trc_er
         size_t before = out->pos;
         bool makes_sense = (source->gzip ? unpack_gzip : unpack_zstd)(source, &in, out);
         source->packed_used = in.pos;
-        source->is_at_end = !makes_sense || (!in.size && out->pos == before);
-        source->is_broken = source->is_at_end && !(makes_sense && source->is_between_parts);
+        source->is_drained = !makes_sense || (!in.size && out->pos == before);
+        source->is_broken = source->is_drained && !(makes_sense && source->is_between_parts);
     }
     return true;
 }
 
-bool trc_source_slide(struct trc_source *source, size_t used, size_t wanted,
-                      struct trc_error *error)
+bool trc_source_read_ahead(struct trc_source *source, struct trc_error *error)
 {
-    struct trc_buffer *window = &source->window;
-    if (!trc_buffer_room(window, wanted + TRC_SOURCE_PADDING))
+    if (source->has_read_ahead)
+        return true;
+    source->has_read_ahead = true;
+    size_t size = source->block_size = source->block_size
+                                           ? TRC_MIN(source->block_size * 16, LARGEST_BLOCK_SIZE)
+                                           : FIRST_BLOCK_SIZE;
+    struct trc_buffer *ahead = &source->ahead;
+    ahead->count = HEADROOM;
+    uint8_t *block = trc_buffer_room(ahead, (source->is_drained ? 0 : size) + TRC_JSON_PADDING);
+    if (!block)
         return trc_out_of_memory(error);
-    window->count -= used;
-    source->window_offset += used;
-    memmove(window->items, window->items + used, window->count);
-    size_t before = window->count;
     if (source->gzip || source->zstd) {
-        ZSTD_outBuffer out = {window->items + before, wanted, 0};
+        ZSTD_outBuffer out = {block, size, 0};
         if (!unpack(source, &out, error))
             return false;
-        window->count += out.pos;
-    } else {
-        if (!read_more(source, window, wanted, error))
+        ahead->count += out.pos;
+    } else if (!source->is_drained) {
+        if (!read_more(source, ahead, size, error))
             return false;
-        source->is_at_end = window->count == before;
+        source->is_drained = ahead->count == HEADROOM;
     }
-    memset(window->items + window->count, '"', TRC_SOURCE_PADDING);
+    if (ahead->count > HEADROOM)
+        source->fingerprint =
+            source->fingerprint * 0x9e3779b97f4a7c15 + trc_hash(block, ahead->count - HEADROOM);
+    return true;
+}
+
+bool trc_source_slide(struct trc_source *source, size_t used, struct trc_error *error)
+{
+    if (!trc_source_read_ahead(source, error))
+        return false;
+    struct trc_buffer old = source->memory;
+    size_t kept = source->window.size - used, added = source->ahead.count - HEADROOM;
+    if (kept <= HEADROOM) {
+        if (kept)
+            memcpy(source->ahead.items + HEADROOM - kept, source->window.bytes + used, kept);
+        source->memory = source->ahead;
+        source->ahead = old;
+    } else {
+        memmove(old.items, source->window.bytes + used, kept);
+        source->memory.count = kept;
+        if (!trc_buffer_room(&source->memory, added + TRC_JSON_PADDING))
+            return trc_out_of_memory(error);
+        trc_buffer_append(&source->memory, source->ahead.items + HEADROOM, added);
+    }
+    char *end = (char *)source->memory.items + source->memory.count;
+    memset(end, '"', TRC_JSON_PADDING);
+    source->window = (struct trc_text){end - kept - added, kept + added};
+    source->window_offset += used;
+    source->is_at_end = source->is_drained;
+    source->has_read_ahead = false;
     return true;
 }
 
@@ -115,6 +154,7 @@ void trc_source_free(struct trc_source *source)
         inflateEnd(source->gzip);
     free(source->gzip);
     ZSTD_freeDCtx(source->zstd);
-    trc_buffer_free(&source->window);
+    trc_buffer_free(&source->memory);
+    trc_buffer_free(&source->ahead);
     trc_buffer_free(&source->packed);
 }

@@ -4,28 +4,29 @@
 
 #include <ctype.h>
 
-#define FRACTION_UNIT 1000000000000000
-
-/* Nearly every time has at most three decimals and no exponent. */
-static bool parse_usual_microseconds(struct trc_text spelling, int64_t *ns)
+/* Nearly every time has no sign and no exponent. */
+static inline bool parse_usual_microseconds(struct trc_text spelling, struct trc_exact_time *time)
 {
-    static const uint64_t scales[] = {1000, 100, 10, 1};
-    uint64_t number = 0;
-    size_t point = 0;
-    if (spelling.size > 20)
+    const char *at = spelling.bytes, *end = at + spelling.size;
+    uint64_t whole = 0, decimals = 0;
+    for (; at < end && (unsigned char)(*at - '0') < 10; at++)
+        whole = whole * 10 + (unsigned)(*at - '0');
+    if (at == spelling.bytes || at - spelling.bytes > 16 ||
+        (at < end && (*at++ != '.' || end - at > 18)))
         return false;
-    for (size_t i = 0; i < spelling.size; i++) {
-        unsigned digit = (unsigned)(spelling.bytes[i] - '0');
-        if (digit < 10)
-            number = number * 10 + digit;
-        else if (spelling.bytes[i] == '.' && i && !point)
-            point = i;
-        else
-            return false;
+    ptrdiff_t places = end - at;
+    for (; at < end && (unsigned char)(*at - '0') < 10; at++)
+        decimals = decimals * 10 + (unsigned)(*at - '0');
+    if (places <= 3) {
+        static const uint64_t scales[] = {1000, 100, 10, 1};
+        *time = (struct trc_exact_time){(int64_t)(whole * 1000 + decimals * scales[places]), 0};
+    } else {
+        for (; places < 18; places++)
+            decimals *= 10;
+        *time = (struct trc_exact_time){(int64_t)(whole * 1000 + decimals / TRC_FRACTION_UNIT),
+                                        (int64_t)(decimals % TRC_FRACTION_UNIT)};
     }
-    size_t decimals = point ? spelling.size - point - 1 : 0;
-    return spelling.size && decimals <= 3 && (point ? point : spelling.size) <= 16 &&
-           (*ns = (int64_t)(number * scales[decimals])) >= 0 && *ns <= TRC_MAX_TIME_NS;
+    return at == end && (uint64_t)time->ns < TRC_MAX_TIME_NS;
 }
 
 /* Sums the digits at their places, in units of 10^-18 microseconds. */
@@ -61,25 +62,18 @@ static bool parse_any_microseconds(const char *at, const char *end, __int128 *su
 
 bool trc_parse_microseconds(struct trc_text spelling, struct trc_exact_time *time)
 {
-    time->fraction = 0;
-    if (parse_usual_microseconds(spelling, &time->ns))
+    if (parse_usual_microseconds(spelling, time))
         return true;
     bool is_negative = spelling.size && *spelling.bytes == '-';
     __int128 sum = 0;
     if (!parse_any_microseconds(spelling.bytes + is_negative, spelling.bytes + spelling.size,
                                 &sum) ||
-        sum / FRACTION_UNIT >= TRC_MAX_TIME_NS)
+        sum / TRC_FRACTION_UNIT >= TRC_MAX_TIME_NS)
         return false;
-    *time = (struct trc_exact_time){(int64_t)(sum / FRACTION_UNIT), (int64_t)(sum % FRACTION_UNIT)};
+    *time = (struct trc_exact_time){(int64_t)(sum / TRC_FRACTION_UNIT),
+                                    (int64_t)(sum % TRC_FRACTION_UNIT)};
     if (is_negative)
         *time = (struct trc_exact_time){-time->ns - (time->fraction != 0),
-                                        time->fraction ? FRACTION_UNIT - time->fraction : 0};
+                                        time->fraction ? TRC_FRACTION_UNIT - time->fraction : 0};
     return true;
-}
-
-int64_t trc_rounded_sum(struct trc_exact_time a, struct trc_exact_time b)
-{
-    int64_t fraction = a.fraction + b.fraction, ns = a.ns + b.ns + (fraction >= FRACTION_UNIT);
-    fraction -= fraction >= FRACTION_UNIT ? FRACTION_UNIT : 0;
-    return ns + (fraction >= FRACTION_UNIT / 2 + (ns < 0));
 }

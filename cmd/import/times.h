@@ -4,6 +4,8 @@
 
 #include "format/model.h"
 
+#define TRC_FRACTION_UNIT 1000000000000000
+
 /* An exact time: whole nanoseconds, rounded down, and what is left in units of 10^-15. */
 struct trc_exact_time {
     int64_t ns;
@@ -14,6 +16,11 @@ struct trc_exact_time {
 bool trc_parse_microseconds(struct trc_text spelling, struct trc_exact_time *time);
 
 /* The sum, with halves rounded away from zero. */
-int64_t trc_rounded_sum(struct trc_exact_time a, struct trc_exact_time b);
+static inline int64_t trc_rounded_sum(struct trc_exact_time a, struct trc_exact_time b)
+{
+    int64_t fraction = a.fraction + b.fraction, ns = a.ns + b.ns + (fraction >= TRC_FRACTION_UNIT);
+    fraction -= fraction >= TRC_FRACTION_UNIT ? TRC_FRACTION_UNIT : 0;
+    return ns + (fraction >= TRC_FRACTION_UNIT / 2 + (ns < 0));
+}
 
 #endif

@@ -6,15 +6,15 @@
 #include "format/hash.h"
 #include "format/writer.h"
 
-/* A small trace is compressed hard, which takes it only milliseconds. */
 enum {
-    FEW_EVENTS = 300000,
-    THOROUGH_LEVEL = 9,
+    SERIES_WEIGHT = 1024 /* more than a counter adds to a chunk, unless its names are very long */
 };
 
 struct mapped_label {
     uint32_t process_plus_one; /* for which it holds */
     uint32_t label;
+    uint32_t chunk; /* in which a span with this name and no values has this shape */
+    uint32_t shape;
 };
 
 struct open_end {
@@ -31,6 +31,8 @@ struct scribe {
     bool is_building;
     uint32_t process;
     uint32_t stream;
+    uint32_t chunk_count;
+    uint16_t later_series;                 /* of the last counter */
     TRC_ARRAY(struct mapped_label) labels; /* by name */
     TRC_ARRAY(struct open_end) open;
     TRC_ARRAY(uint64_t) shortened; /* by track */
@@ -59,27 +61,66 @@ static bool finish_chunk(struct scribe *scribe, struct trc_error *error)
                                                   builder->frames.frame.items, error));
 }
 
-static bool make_room(struct scribe *scribe, int64_t time_ns, struct trc_error *error)
+static bool start_chunk(struct scribe *scribe, int64_t time_ns, struct trc_error *error)
 {
-    if (scribe->is_building && !trc_builder_is_full(scribe->builder))
-        return true;
     if (!finish_chunk(scribe, error))
         return false;
     if (!scribe->stack.events)
         scribe->stack.time_ns = time_ns;
     scribe->is_building = true;
+    scribe->chunk_count++;
     return trc_builder_start(scribe->builder, &scribe->stack, scribe->stream, error);
 }
 
-static bool label_of(struct scribe *scribe, uint32_t name, uint32_t *label, struct trc_error *error)
+static inline bool make_room(struct scribe *scribe, int64_t time_ns, struct trc_error *error)
+{
+    return (scribe->is_building && !trc_builder_is_full(scribe->builder)) ||
+           start_chunk(scribe, time_ns, error);
+}
+
+/* An export joins the series of a counter within a chunk, so they start one if they might not fit.
+ */
+static bool make_room_for_series(struct scribe *scribe, const struct trc_item *item,
+                                 struct trc_error *error)
+{
+    const struct trc_builder *builder = scribe->builder;
+    size_t count = item->later_series + (size_t)1;
+    bool is_first = !scribe->later_series;
+    scribe->later_series = item->later_series;
+    return !is_first || !scribe->is_building ||
+           (builder->event_count + count <= TRC_MAX_CHUNK_EVENTS &&
+            builder->weight + count * SERIES_WEIGHT <= TRC_FULL_CHUNK_WEIGHT) ||
+           finish_chunk(scribe, error);
+}
+
+static inline bool label_of(struct scribe *scribe, uint32_t name, uint32_t *label,
+                            struct trc_error *error)
 {
     struct mapped_label *mapped = &scribe->labels.items[name];
     bool is_new = mapped->process_plus_one != scribe->process + 1;
     if (is_new)
-        *mapped = (struct mapped_label){scribe->process + 1, scribe->writer.label_count};
+        *mapped = (struct mapped_label){.process_plus_one = scribe->process + 1,
+                                        .label = scribe->writer.label_count};
     *label = mapped->label;
     return !is_new ||
            trc_writer_add_label(&scribe->writer, scribe->importer->names.keys.items[name], error);
+}
+
+static inline uint32_t shape_of(struct scribe *scribe, const struct trc_item *item, uint32_t label,
+                                size_t value_count)
+{
+    struct mapped_label *mapped = &scribe->labels.items[item->name];
+    bool is_bare = item->kind == TRC_ITEM_SPAN && !value_count;
+    if (is_bare && mapped->chunk == scribe->chunk_count)
+        return mapped->shape;
+    enum trc_kind kind =
+        item->kind == TRC_ITEM_FOREIGN_FLOW ? TRC_KIND_INSTANT : (enum trc_kind)item->kind;
+    uint32_t shape = trc_builder_shape(scribe->builder, kind, label, scribe->values, value_count);
+    if (is_bare) {
+        mapped->chunk = scribe->chunk_count;
+        mapped->shape = shape;
+    }
+    return shape;
 }
 
 static bool add_item(struct scribe *scribe, const struct trc_item *item, struct trc_error *error)
@@ -87,7 +128,8 @@ static bool add_item(struct scribe *scribe, const struct trc_item *item, struct 
     int64_t time_ns = item->time_ns - scribe->importer->first_ns;
     uint32_t label;
     size_t count = 0;
-    if (!make_room(scribe, time_ns, error) || !label_of(scribe, item->name, &label, error))
+    if ((item->kind == TRC_ITEM_COUNTER && !make_room_for_series(scribe, item, error)) ||
+        !make_room(scribe, time_ns, error) || !label_of(scribe, item->name, &label, error))
         return false;
     if (item->kind == TRC_ITEM_ACTIVITY) {
         scribe->values[count++] =
@@ -95,10 +137,10 @@ static bool add_item(struct scribe *scribe, const struct trc_item *item, struct 
         scribe->values[count++] = (struct trc_value){
             label, TRC_TYPE_UNSIGNED, .bits = (uint64_t)item->track << 1 | item->is_partial};
     }
-    for (struct trc_cursor values = trc_cursor_of(item + 1, item->values_size); values.left;) {
-        struct trc_value value = trc_values_next(&values);
-        if (item->kind == TRC_ITEM_FOREIGN_FLOW)
-            value.bits ^= scribe->importer->fingerprint;
+    for (size_t at = 0; at < item->values_size;) {
+        struct trc_value value = trc_values_next(item + 1, &at);
+        if (item->kind == TRC_ITEM_FOREIGN_FLOW && !count)
+            value.bits += scribe->importer->fingerprint;
         if (count == TRC_MAX_KEYS)
             scribe->shortened.items[item->track]++;
         else if (label_of(scribe, value.key, &value.key, error))
@@ -106,11 +148,7 @@ static bool add_item(struct scribe *scribe, const struct trc_item *item, struct 
         else
             return false;
     }
-    enum trc_kind kind =
-        item->kind == TRC_ITEM_FOREIGN_FLOW ? TRC_KIND_INSTANT : (enum trc_kind)item->kind;
-    trc_builder_add(scribe->builder,
-                    trc_builder_shape(scribe->builder, kind, label, scribe->values, count), time_ns,
-                    scribe->values);
+    trc_builder_add(scribe->builder, shape_of(scribe, item, label, count), time_ns, scribe->values);
     return !scribe->builder->failed || trc_out_of_memory(error);
 }
 
@@ -195,17 +233,26 @@ static bool write_events(struct scribe *scribe, struct trc_error *error)
     return is_written;
 }
 
-/* The same file always gives the same ids, so that it counts once if it is given twice. */
-static struct trc_header header_of(const struct trc_importer *importer, uint32_t process)
+static void copy_name(const struct trc_importer *importer, uint32_t name, char *to, size_t capacity)
 {
-    uint64_t identity[] = {importer->fingerprint, (uint64_t)importer->base_ns,
-                           importer->rank_plus_one, process};
+    struct trc_text text = importer->names.keys.items[name];
+    memcpy(to, text.bytes, TRC_MIN(text.size, capacity - 1));
+}
+
+/* The same file always gives the same ids, so that it counts once if it is given twice. */
+static struct trc_header header_of(const struct trc_importer *importer, uint32_t index)
+{
+    const struct trc_party *process = &importer->processes.items[index];
+    uint64_t identity[] = {importer->fingerprint, index};
     struct trc_header header = {.recording = trc_hash(identity, sizeof identity) | 1,
+                                .imported_from = importer->fingerprint | 1,
                                 .wall_ns = importer->base_ns + importer->first_ns,
-                                .pid = importer->processes.items[process].id,
-                                .rank_plus_one = importer->rank_plus_one};
-    struct trc_text name = importer->names.keys.items[importer->processes.items[process].name];
-    memcpy(header.name, name.bytes, TRC_MIN(name.size, sizeof header.name - 1));
+                                .pid = process->id,
+                                .sort_index = process->sort_index,
+                                .rank_plus_one = process->rank_plus_one ? process->rank_plus_one
+                                                                        : importer->rank_plus_one};
+    copy_name(importer, process->name, header.name, sizeof header.name);
+    copy_name(importer, process->tags, header.tags, sizeof header.tags);
     header.run = header.recording;
     return header;
 }
@@ -223,13 +270,17 @@ static bool write_process(struct scribe *scribe, const uint32_t **next, struct t
 {
     const struct trc_importer *importer = scribe->importer;
     struct trc_header header = header_of(importer, scribe->process);
-    if (!trc_writer_start(&scribe->writer, &header, error) || !write_events(scribe, error))
+    if (!trc_writer_start(&scribe->writer, &header, error))
+        return false;
+    scribe->writer.frames.level = 0; /* a copy that is kept compresses the tables anew */
+    if (!write_events(scribe, error))
         return false;
     for (; **next != TRC_NONE && importer->tracks.items[**next].process == scribe->process;
          ++*next) {
         const struct trc_party *track = &importer->tracks.items[**next];
         struct trc_thread thread = {.index = **next,
                                     .tid = track->id,
+                                    .sort_index = track->sort_index,
                                     .name = importer->names.keys.items[track->name],
                                     .losses = {.unmatched_ends = track->unmatched_ends,
                                                .shortened = scribe->shortened.items[**next]}};
@@ -242,11 +293,18 @@ static bool write_process(struct scribe *scribe, const uint32_t **next, struct t
                              error);
 }
 
-static bool make_builder(struct scribe *scribe)
+/* What is kept is compressed as hard as a second or so allows, and a temporary file hardly at all.
+ */
+static int level_for(const struct trc_importer *importer)
 {
-    scribe->writer.frames.level = scribe->importer->event_count < FEW_EVENTS ? THOROUGH_LEVEL : 0;
-    scribe->builder = trc_builder_create(scribe->writer.frames.level);
-    return scribe->builder;
+    static const struct {
+        uint64_t text_size;
+        int level;
+    } levels[] = {{16 << 20, 17}, {256 << 20, 7}};
+    for (size_t i = 0; importer->trace->keeps_converted && i < TRC_COUNT_OF(levels); i++)
+        if (importer->text_size < levels[i].text_size)
+            return levels[i].level;
+    return 0;
 }
 
 bool trc_import_write(struct trc_importer *importer, int descriptor, struct trc_error *error)
@@ -256,8 +314,12 @@ bool trc_import_write(struct trc_importer *importer, int descriptor, struct trc_
     TRC_AUTO(trc_buffer_free) struct trc_buffer memory = {0};
     uint32_t *order = (void *)trc_buffer_room(&memory, (count + 1) * sizeof *order);
     if (!order || !trc_array_resize(&scribe.labels, importer->names.keys.count) ||
-        !trc_array_resize(&scribe.shortened, count) || !make_builder(&scribe))
+        !trc_array_resize(&scribe.shortened, count) ||
+        !(scribe.builder = trc_builder_create(level_for(importer))))
         return trc_out_of_memory(error);
+    scribe.overlaps.errand.has_own_thread = importer->wholes.errand.has_own_thread;
+    if (count)
+        scribe.shortened.items[0] = importer->skipped.values;
 
     for (uint32_t i = 0; i <= count; i++)
         order[i] = i < count ? i : TRC_NONE;

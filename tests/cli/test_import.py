@@ -170,14 +170,15 @@ def test_an_export_shows_what_the_import_held(trc, save):
     assert (by_phase["X"][0]["cat"], by_phase["X"][0]["args"]) == ("io", {"n": 1})
     assert by_phase["b"][0]["cat"] == by_phase["e"][0]["cat"] == "net"
     assert by_phase["s"][0]["id"] == by_phase["f"][0]["id"]
-    assert {item["name"]: list(item["args"].values()) for item in by_phase["C"]} == {
-        "memory": [4], "memory gpu": [2]}
+    assert {item["name"]: item["args"] for item in by_phase["C"]} == {
+        "memory": {"value": 4, "gpu": 2}}
+    assert {row["name"] for row in trc.stats(path)["counters"]} == {"memory", "memory gpu"}
     assert by_phase["i"][0]["name"] == "tick"
 
 
 def test_skipped_events_are_counted_by_phase(trc, save):
-    path = save(TWO + [event("P", "sample", 1), event("P", "sample", 2), {"ph": "X"}])
-    assert "2 of phase P, 1 with no phase or no valid time" in trc("stats", path).err
+    path = save(TWO + [event("Z", "odd", 1), event("Z", "odd", 2), {"ph": "X"}])
+    assert "2 of phase Z, 1 with no phase or no valid time" in trc("stats", path).err
 
 
 @pytest.mark.parametrize("text, offset", [
