@@ -38,8 +38,17 @@ bool trc_block_cut(struct trc_block *block, uint32_t survivors, int64_t time_ns)
     return true;
 }
 
+void trc_block_clear_timers(struct trc_block *block)
+{
+    TRC_EACH(timer, &block->timers)
+        trc_timer_free(timer);
+    block->timers.count = 0;
+}
+
 void trc_block_free(struct trc_block *block)
 {
+    trc_block_clear_timers(block);
+    trc_array_free(&block->timers);
     trc_array_free(&block->spans);
     trc_array_free(&block->values);
     trc_array_free(&block->events);

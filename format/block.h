@@ -2,7 +2,7 @@
 #ifndef TRC_FORMAT_BLOCK_H
 #define TRC_FORMAT_BLOCK_H
 
-#include "format/model.h"
+#include "format/timer.h"
 
 enum trc_span_flag {
     TRC_SPAN_BEGAN_EARLIER = 1, /* an earlier block of the stream has its begin event */
@@ -46,6 +46,8 @@ struct trc_block {
     int64_t trailing_hidden_ns;   /* the same, from the last event to `end_ns` */
 
     TRC_ARRAY(uint32_t) open; /* the spans that end later, outermost first */
+
+    TRC_ARRAY(struct trc_timer) timers; /* a block of a summary has these and nothing else */
 };
 
 static inline uint32_t trc_event_span(uint32_t event)
@@ -71,6 +73,7 @@ bool trc_block_set_value(struct trc_block *block, uint32_t index, const struct t
  * if that is later. False without memory. */
 bool trc_block_cut(struct trc_block *block, uint32_t survivors, int64_t time_ns);
 
+void trc_block_clear_timers(struct trc_block *block);
 void trc_block_free(struct trc_block *block);
 
 #endif

@@ -209,7 +209,7 @@ static bool read_attachment(struct trc_trace *trace, const Trc__Attachment *mess
         return true;
     recording->attachment_size += attachment.packed.size + ATTACHMENT_OVERHEAD;
     if (recording->attachment_size > MAX_ATTACHMENT_SIZE)
-        return trc_fail(error, "its entities and summaries are past the limit of 128 MiB");
+        return trc_fail(error, "its entities are past the limit of 128 MiB");
     uint8_t *packed = trc_arena_allocate(&trace->strings, attachment.packed.size + 1);
     if (!packed || index == TRC_NONE ||
         !trc_array_resize(&trace->attachments, trace->attachment_ids.keys.count))

@@ -2,6 +2,7 @@
 
 #include "format/decoder_steps.h"
 #include "format/records.h"
+#include "format/timer_message.h"
 
 static bool is_same_chunk(const struct trc_chunk *a, const struct trc_chunk *b)
 {
@@ -16,6 +17,8 @@ static bool has_consistent_sizes(const Trc__Batch *batch, const struct trc_chunk
 {
     size_t open = chunk->open_before;
     size_t shapes = batch->n_shape_kinds;
+    if (batch->n_summaries)
+        return batch->n_summaries == chunk->events && !open && !chunk->open_after;
     return batch->n_open_labels == open && batch->n_open_gaps_ns == open &&
            batch->n_open_self_ns == open && batch->n_open_ends_ns == open - chunk->open_least &&
            batch->n_shape_labels == shapes && batch->n_shape_column_counts == shapes &&
@@ -79,6 +82,7 @@ bool trc_decode_open_spans(struct trc_decoder *decoder, const struct trc_decodin
     block->start_ns = chunk->start_ns + decoding->offset_ns;
     block->end_ns = chunk->end_ns + decoding->offset_ns;
     block->trailing_hidden_ns = 0;
+    trc_block_clear_timers(block);
     block->holds_activities = trc_batch_holds_activities(batch);
     if (!trc_array_resize(&block->spans, chunk->open_before) ||
         !trc_array_resize(&block->values, 1))
@@ -215,13 +219,53 @@ static bool list_open_spans(const struct trc_decoder *decoder, const struct trc_
     return true;
 }
 
+static bool name_timer(const struct trc_decoding *decoding, struct trc_timer *timer)
+{
+    for (size_t i = 0; timer->readings && i < timer->readings->count; i++) {
+        uint32_t *key = &timer->readings->items[i].key;
+        if (*key >= decoding->chunk->label_count)
+            return false;
+        *key = decoding->labels[*key];
+    }
+    if (timer->name >= decoding->chunk->label_count)
+        return false;
+    timer->name = trc_decoding_name(decoding, timer->name);
+    return true;
+}
+
+static bool decode_timers(const Trc__Batch *batch, const struct trc_decoding *decoding,
+                          struct trc_block *block, struct trc_error *error)
+{
+    if (!trc_array_resize(&block->timers, batch->n_summaries))
+        return trc_out_of_memory(error);
+    block->holds_activities = false;
+    for (size_t i = 0; i < batch->n_summaries; i++) {
+        struct trc_timer *timer = &block->timers.items[i];
+        timer->stream = block->stream;
+        if (!trc_timer_read(batch->summaries[i], timer, error))
+            return false;
+        if (!trc_timer_count(timer) || !name_timer(decoding, timer))
+            return trc_malformed(error, "a summary is of nothing");
+        if (timer->gauge) {
+            timer->gauge->last_order.time_ns += decoding->offset_ns;
+            timer->gauge->last_order.stream = block->stream;
+        }
+    }
+    return true;
+}
+
 bool trc_decode(struct trc_decoder *decoder, const struct trc_decoding *decoding,
                 struct trc_block *block, struct trc_error *error)
 {
     const Trc__Batch *batch = decoder->batch;
     const struct trc_chunk *chunk = decoding->chunk;
-    if (!trc_decode_open_spans(decoder, decoding, block, error) ||
-        !trc_prepare_shapes(decoder, decoding, error))
+    if (decoding->is_summary != (batch->n_summaries != 0))
+        return trc_malformed(error, "a summary has only timers, and no other recording has any");
+    if (!trc_decode_open_spans(decoder, decoding, block, error))
+        return false;
+    if (decoding->is_summary)
+        return decode_timers(batch, decoding, block, error);
+    if (!trc_prepare_shapes(decoder, decoding, error))
         return false;
     size_t first = chunk->open_before - decoding->inherited;
     if (!make_room(decoder, block, chunk->events, first))

@@ -2,6 +2,7 @@
 
 #include "format/catalog.h"
 #include "format/links.h"
+#include "format/summary_chunks.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -50,7 +51,9 @@ static bool report_state(struct trc_trace *trace, const struct trc_recording *re
          "stopped early, so later events are missing: ", strerror(end->error_number)},
         {recording->has_end && end->ending == TRC_ENDING_UNKNOWN && !end->damaged, false,
          "was recovered from a file that was cut short, so its newest events may be missing", ""},
-        {is_beside_its_whole(trace, recording), false,
+        {recording->is_superseded, false,
+         "is a summary of one that is given too, and so counts once", ""},
+        {is_beside_its_whole(trace, recording) && !recording->is_superseded, false,
          "is a slice of a recording that is given too, so its events count twice", ""},
         {end->ending == TRC_ENDING_DIED, false,
          "ends where the program died; spans that were open count as partial", ""},
@@ -71,15 +74,18 @@ static bool report_state(struct trc_trace *trace, const struct trc_recording *re
 /* Makes each recording reach over all its chunks: in its labels, and in time. */
 static bool cover_chunks(struct trc_trace *trace, struct trc_error *error)
 {
-    TRC_EACH(recording, &trace->recordings)
-        recording->end.end_ns = recording->has_end
+    TRC_EACH(recording, &trace->recordings) {
+        recording->end.end_ns = recording->has_end || recording->is_elsewhere
                                     ? TRC_MAX(recording->end.end_ns, recording->header.start_ns)
                                     : recording->header.start_ns;
+        recording->last_chunk_ns = INT64_MIN;
+    }
     TRC_EACH(located, &trace->chunks) {
         struct trc_stream *stream = &trace->streams.items[located->stream];
         struct trc_recording *recording = &trace->recordings.items[stream->recording];
         if (!trc_catalog_extend_labels(trace, recording, located->chunk.label_count, error))
             return trc_fail_within(error, "%s: ", trc_stream_path(trace, stream));
+        recording->last_chunk_ns = TRC_MAX(recording->last_chunk_ns, located->chunk.end_ns);
         recording->end.end_ns = TRC_MAX(recording->end.end_ns, located->chunk.end_ns);
     }
     TRC_EACH(stream, &trace->streams) {
@@ -118,30 +124,30 @@ static __int128 origin_of(const struct trc_header *header, const struct trc_head
     if (!*first || !trc_header_has_boot_id(header) ||
         memcmp((*first)->boot_id, header->boot_id, sizeof header->boot_id) != 0)
         *first = header;
-    return (__int128)(*first)->wall_ns + header->monotonic_ns - (*first)->monotonic_ns;
+    return (__int128)(*first)->wall_ns + header->monotonic_ns - (*first)->monotonic_ns +
+           header->shift_ns;
 }
 
-static bool place_on_timeline(struct trc_trace *trace, struct trc_error *error)
+/* Finds the trace's start and length, from the wall clock at each recording's time 0. */
+static bool place_at(struct trc_trace *trace, const __int128 *origins, struct trc_error *error)
 {
-    trc_array_sort(&trace->recordings, compare_by_boot);
-    const struct trc_header *first = NULL;
+    const struct trc_recording *recordings = trace->recordings.items;
     __int128 start = 0;
-    TRC_EACH(recording, &trace->recordings) {
-        if (!recording->has_header)
-            continue;
-        bool is_first = !first;
-        __int128 own_start = origin_of(&recording->header, &first) + recording->header.start_ns;
-        start = is_first ? own_start : TRC_MIN(start, own_start);
+    for (size_t i = 0, placed = 0; i < trace->recordings.count; i++) {
+        __int128 own_start = origins[i] + recordings[i].header.start_ns;
+        if (recordings[i].has_header)
+            start = placed++ ? TRC_MIN(start, own_start) : own_start;
     }
-    first = NULL;
+    trace->duration_ns = 0;
     TRC_EACH(recording, &trace->recordings) {
-        __int128 offset = recording->has_header ? origin_of(&recording->header, &first) - start : 0;
+        __int128 offset = recording->has_header ? origins[recording - recordings] - start : 0;
         if (offset > TRC_MAX_TIME_NS || start != (int64_t)start)
             return trc_fail(error, "%s: it is past the limit of 73 years from the trace's start",
                             trace->files.items[recording->file].path);
         /* A slice states the wall clock of its own origin and start. */
         __int128 origin = start + offset, end = origin + recording->end.end_ns;
-        if (origin != (int64_t)origin || end != (int64_t)end)
+        __int128 unshifted = origin - recording->header.shift_ns;
+        if (origin != (int64_t)origin || end != (int64_t)end || unshifted != (int64_t)unshifted)
             return trc_fail(error, "%s: its wall clock is past the limit of 2^63 ns",
                             trace->files.items[recording->file].path);
         recording->offset_ns = (int64_t)offset;
@@ -149,8 +155,45 @@ static bool place_on_timeline(struct trc_trace *trace, struct trc_error *error)
             TRC_MAX(trace->duration_ns, recording->offset_ns + recording->end.end_ns);
     }
     trace->wall_ns = (int64_t)start;
+    return true;
+}
+
+static void origins_free(__int128 **origins)
+{
+    free(*origins);
+}
+
+static bool place_on_timeline(struct trc_trace *trace, struct trc_error *error)
+{
+    TRC_AUTO(origins_free) __int128 *origins = calloc(trace->recordings.count + 1, sizeof *origins);
+    if (!origins)
+        return trc_out_of_memory(error);
+    trc_array_sort(&trace->recordings, compare_by_boot);
+    const struct trc_header *first = NULL;
+    for (size_t i = 0; i < trace->recordings.count; i++)
+        if (trace->recordings.items[i].has_header)
+            origins[i] = origin_of(&trace->recordings.items[i].header, &first);
+    if (!place_at(trace, origins, error))
+        return false;
     trc_array_sort(&trace->recordings, compare_by_start);
     return true;
+}
+
+bool trc_trace_shift(struct trc_trace *trace, const int64_t *shifts_ns, struct trc_error *error)
+{
+    TRC_AUTO(origins_free) __int128 *origins = calloc(trace->recordings.count + 1, sizeof *origins);
+    if (!origins)
+        return trc_out_of_memory(error);
+    for (size_t i = 0; i < trace->recordings.count; i++) {
+        struct trc_recording *recording = &trace->recordings.items[i];
+        __int128 shift_ns = (__int128)recording->header.shift_ns + shifts_ns[i];
+        if (shift_ns < -TRC_MAX_TIME_NS || shift_ns > TRC_MAX_TIME_NS)
+            return trc_fail(error, "%s: its shift is past the limit of 73 years",
+                            trace->files.items[recording->file].path);
+        recording->header.shift_ns = (int64_t)shift_ns;
+        origins[i] = (__int128)trace->wall_ns + recording->offset_ns + shifts_ns[i];
+    }
+    return place_at(trace, origins, error);
 }
 
 static int compare_streams(const void *left, const void *right)
@@ -246,8 +289,19 @@ static bool join_slices(struct trc_trace *trace)
     return true;
 }
 
+static void find_superseded(struct trc_trace *trace)
+{
+    TRC_EACH(recording, &trace->recordings) {
+        struct trc_recording *summary =
+            trc_catalog_find_recording(trace, trc_summary_id(recording->header.recording));
+        if (summary && summary->header.is_summary)
+            summary->is_superseded = true;
+    }
+}
+
 bool trc_trace_finish(struct trc_trace *trace, struct trc_error *error)
 {
+    find_superseded(trace);
     trc_intern_free(&trace->recording_ids);
     trc_intern_free(&trace->stream_ids);
     trc_intern_free(&trace->attachment_ids);

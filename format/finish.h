@@ -7,4 +7,8 @@
 /* Call it once, after the last file is added. */
 bool trc_trace_finish(struct trc_trace *trace, struct trc_error *error);
 
+/* Moves each recording of a finished trace along the timeline, by the amount at its index. The
+ * recordings keep their order. */
+bool trc_trace_shift(struct trc_trace *trace, const int64_t *shifts_ns, struct trc_error *error);
+
 #endif

@@ -26,6 +26,13 @@ static void keep_extreme(struct trc_value *extreme, const struct trc_value *valu
         *extreme = *value;
 }
 
+static bool is_later(struct trc_sample_order a, struct trc_sample_order b)
+{
+    if (a.time_ns != b.time_ns)
+        return a.time_ns > b.time_ns;
+    return a.stream != b.stream ? a.stream > b.stream : a.place > b.place;
+}
+
 static void keep_landmarks(struct trc_gauge *gauge, const struct trc_value *min,
                            const struct trc_value *max, const struct trc_value *last,
                            struct trc_sample_order order)
@@ -36,9 +43,7 @@ static void keep_landmarks(struct trc_gauge *gauge, const struct trc_value *min,
     }
     keep_extreme(&gauge->min, min, -1);
     keep_extreme(&gauge->max, max, 1);
-    const struct trc_sample_order *old = &gauge->last_order;
-    if (!gauge->count || order.time_ns > old->time_ns ||
-        (order.time_ns == old->time_ns && order.place > old->place)) {
+    if (!gauge->count || is_later(order, gauge->last_order)) {
         gauge->last = *last;
         gauge->last_order = order;
     }

@@ -5,10 +5,11 @@
 
 #include "format/model.h"
 
-/* Which of two values is the later: by time, and then by place in the trace. */
+/* Which of two values is the later: by time, then by thread, and then by place in that. */
 struct trc_sample_order {
     int64_t time_ns;
     uint64_t place;
+    uint32_t stream;
 };
 
 struct trc_gauge {

@@ -47,15 +47,32 @@ static size_t pick_among_equals(const struct trc_trace *trace, size_t first)
     return reach >= end_event(&chunks[longest]) ? written : longest;
 }
 
-/* Activities that were open in a snapshot are whole in a copy of the finished recording. */
+/* Activities that were open in a snapshot are whole in a copy of the finished recording, and a
+ * later copy of a summary has all that an earlier one had. */
 static bool is_outdated(struct trc_trace *trace, const struct trc_located_chunk *located)
 {
-    struct trc_stream *stream = &trace->streams.items[located->stream];
-    if (!located->chunk.from_live_file || stream->thread.index != TRC_OPEN_AT_DEATH_STREAM ||
-        trace->recordings.items[stream->recording].end.ending != TRC_ENDING_STOPPED)
-        return false;
-    stream->event_span = 0;
-    return true;
+    const struct trc_stream *stream = &trace->streams.items[located->stream];
+    const struct trc_recording *recording = &trace->recordings.items[stream->recording];
+    if (recording->header.is_summary)
+        return located->chunk.end_ns < recording->last_chunk_ns;
+    return located->chunk.from_live_file && stream->thread.index == TRC_OPEN_AT_DEATH_STREAM &&
+           recording->end.ending == TRC_ENDING_STOPPED;
+}
+
+static void drop_outdated(struct trc_trace *trace)
+{
+    size_t kept = 0;
+    TRC_EACH(located, &trace->chunks) {
+        if (is_outdated(trace, located))
+            trace->streams.items[located->stream].event_span = 0;
+        else
+            trace->chunks.items[kept++] = *located;
+    }
+    trace->chunks.count = kept;
+    TRC_EACH(located, &trace->chunks) {
+        uint64_t *event_span = &trace->streams.items[located->stream].event_span;
+        *event_span = TRC_MAX(*event_span, end_event(located));
+    }
 }
 
 static void drop_duplicates(struct trc_trace *trace)
@@ -66,8 +83,6 @@ static void drop_duplicates(struct trc_trace *trace)
     for (size_t i = 0; i < trace->chunks.count; i++) {
         if (kept && chunks[kept - 1].stream == chunks[i].stream &&
             chunks[i].chunk.first_event < end_event(&chunks[kept - 1]))
-            continue;
-        if (is_outdated(trace, &chunks[i]))
             continue;
         if (chunks[i].chunk.events)
             i = pick_among_equals(trace, i);
@@ -87,6 +102,11 @@ static void assign_ranges(struct trc_trace *trace)
     }
 }
 
+static const char *what_it_counts(const struct trc_trace *trace, const struct trc_stream *stream)
+{
+    return trace->recordings.items[stream->recording].header.is_summary ? "timers" : "events";
+}
+
 static bool count_missing_events(struct trc_trace *trace, struct trc_stream *stream)
 {
     const struct trc_located_chunk *chunks = trace->chunks.items;
@@ -99,9 +119,9 @@ static bool count_missing_events(struct trc_trace *trace, struct trc_stream *str
     if (missing <= stream->thread.losses.missing_events)
         return true;
     stream->thread.losses.missing_events = missing;
-    return trc_trace_add_finding(trace, true, "%s: %" PRIu64 " events of thread \"%s\" are missing",
+    return trc_trace_add_finding(trace, true, "%s: %" PRIu64 " %s of thread \"%s\" are missing",
                                  trc_stream_path(trace, stream), missing,
-                                 stream->thread.name.bytes);
+                                 what_it_counts(trace, stream), stream->thread.name.bytes);
 }
 
 struct gap_reader {
@@ -167,6 +187,7 @@ static bool join_neighbours(struct trc_trace *trace, struct trc_error *error)
 
 bool trc_trace_link_chunks(struct trc_trace *trace, struct trc_error *error)
 {
+    drop_outdated(trace);
     drop_duplicates(trace);
     assign_ranges(trace);
     TRC_EACH(stream, &trace->streams)
@@ -179,17 +200,18 @@ bool trc_trace_drop_damaged(struct trc_trace *trace, struct trc_error *error)
 {
     size_t kept = 0;
     TRC_EACH(located, &trace->chunks) {
-        struct trc_thread *thread = &trace->streams.items[located->stream].thread;
+        struct trc_stream *stream = &trace->streams.items[located->stream];
         if (!located->damaged) {
             trace->chunks.items[kept++] = *located;
             continue;
         }
-        thread->losses.missing_events += located->chunk.events;
+        stream->thread.losses.missing_events += located->chunk.events;
         if (!trc_trace_add_finding(trace, true,
                                    "%s: the chunk at byte %" PRIu64 " fails its "
-                                   "checksum; %u events of thread \"%s\" are missing",
+                                   "checksum; %u %s of thread \"%s\" are missing",
                                    trace->files.items[located->file].path, located->chunk.offset,
-                                   located->chunk.events, thread->name.bytes))
+                                   located->chunk.events, what_it_counts(trace, stream),
+                                   stream->thread.name.bytes))
             return trc_out_of_memory(error);
     }
     trace->chunks.count = kept;

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -296,12 +297,49 @@ static bool open_input(struct trc_file *file, bool is_standard_input, struct trc
     return S_ISREG(status.st_mode) || spool(&file->descriptor, error);
 }
 
+/* A temporary file has no path to be opened by again, so it moves into one that many share. */
+static bool move_to_overflow(struct trc_trace *trace, size_t index, size_t first_chunk,
+                             struct trc_error *error)
+{
+    struct trc_file *file = &trace->files.items[index];
+    if (!trace->overflow_plus_one)
+        trace->overflow_plus_one = trc_temporary_file() + 1;
+    int overflow = trace->overflow_plus_one - 1;
+    off_t start = overflow < 0 ? -1 : lseek(overflow, 0, SEEK_END);
+    for (off_t done = 0; start >= 0 && done < (off_t)file->size;)
+        if (sendfile(overflow, file->descriptor, &done, file->size - (size_t)done) <= 0)
+            start = -1;
+    if (start < 0)
+        return trc_fail_errno(error, errno, "%s: cannot copy it to a temporary file", file->path);
+    for (size_t i = first_chunk; i < trace->chunks.count; i++)
+        if (trace->chunks.items[i].file == index)
+            trace->chunks.items[i].chunk.offset += (uint64_t)start;
+    trc_close(&file->descriptor);
+    file->descriptor = overflow;
+    file->is_borrowed = true;
+    return true;
+}
+
+bool trc_starts_as_trace(const char *path)
+{
+    TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
+    TRC_AUTO(trc_loader_free) struct trc_loader loader = {0};
+    struct trc_error error;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0 || !add_file_entry(&trace, descriptor, path, &error) ||
+        !start_loader(&loader, &trace, 0, &error))
+        return false;
+    loader.recording_size = trace.files.items[0].size;
+    read_header_frame(&loader, &(uint64_t){0}, &error);
+    return loader.is_trace;
+}
+
 bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust_index,
                         struct trc_error *error)
 {
     bool is_standard_input = strcmp(path, "-") == 0;
     const char *name = is_standard_input ? "standard input" : path;
-    size_t index = trace->files.count;
+    size_t index = trace->files.count, first_chunk = trace->chunks.count;
     /* The live file comes first: whatever leaves it afterwards is in the .trc by then. */
     TRC_AUTO(trc_recovery_free) struct trc_recovery recovery = {0};
     if ((!is_standard_input && !trc_recovery_read(&recovery, path, error)) ||
@@ -317,7 +355,10 @@ bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust
                                name))
         return trc_out_of_memory(error);
     bool may_be_replaced = recovery.is_running && recovery.live.header.keeps_newest;
-    if (!trace->files.items[index].is_temporary && index >= FILES_KEPT_OPEN && !may_be_replaced)
-        trc_close(&trace->files.items[index].descriptor);
+    if (index < FILES_KEPT_OPEN)
+        return true;
+    if (trace->files.items[index].is_temporary || may_be_replaced)
+        return move_to_overflow(trace, index, first_chunk, error);
+    trc_close(&trace->files.items[index].descriptor);
     return true;
 }

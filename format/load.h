@@ -14,4 +14,7 @@ bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust
 bool trc_trace_add_descriptor(struct trc_trace *trace, int descriptor, const char *path,
                               struct trc_error *error);
 
+/* Whether the file can be read, and has the header of a trace. */
+bool trc_starts_as_trace(const char *path);
+
 #endif

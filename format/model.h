@@ -94,9 +94,11 @@ struct trc_header {
     int64_t monotonic_ns;
     int64_t wall_ns;
     int64_t start_ns;
+    int64_t shift_ns;
     uint32_t clock; /* enum trc_clock_kind */
     uint32_t pid;
     uint32_t rank_plus_one;
+    uint32_t revision; /* of the rank */
     uint32_t span_cost_ps;
     int32_t sort_index;
     uint8_t is_summary;

@@ -24,6 +24,7 @@ Trc__Header trc_header_message(const struct trc_header *header)
     message.monotonic_ns = header->monotonic_ns;
     message.wall_ns = header->wall_ns;
     message.start_ns = header->start_ns;
+    message.shift_ns = header->shift_ns;
     message.clock = (Trc__Clock)header->clock;
     message.without_live_file = header->without_live_file;
     message.keeps_newest = header->keeps_newest;
@@ -51,7 +52,12 @@ bool trc_header_read(const Trc__Header *message, struct trc_header *header)
     header->span_cost_ps = message->span_cost_ps;
     copy_string(header->unavailable_meters, sizeof header->unavailable_meters,
                 message->unavailable_meters);
-    return trc_time_is_valid(header->start_ns);
+    if (!trc_time_is_valid(header->start_ns) || !trc_time_is_valid(message->shift_ns))
+        return false;
+    /* Of two copies the one that was moved holds, whichever is read first. */
+    if (message->shift_ns && (!header->shift_ns || message->shift_ns > header->shift_ns))
+        header->shift_ns = message->shift_ns;
+    return true;
 }
 
 Trc__Process trc_process_message(const struct trc_header *header)
@@ -63,11 +69,15 @@ Trc__Process trc_process_message(const struct trc_header *header)
     message.rank_plus_one = header->rank_plus_one;
     message.sort_index = header->sort_index;
     message.tags = string_field(header->tags, sizeof header->tags);
+    message.revision = header->revision;
     return message;
 }
 
 void trc_process_read(const Trc__Process *message, struct trc_header *header)
 {
+    if (message->revision < header->revision)
+        return;
+    header->revision = message->revision;
     header->pid = message->pid;
     copy_string(header->name, sizeof header->name, message->name);
     copy_string(header->host, sizeof header->host, message->host);

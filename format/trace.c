@@ -70,7 +70,9 @@ bool trc_trace_is_damaged(const struct trc_trace *trace)
 void trc_trace_free(struct trc_trace *trace)
 {
     TRC_EACH(file, &trace->files)
-        trc_close(&file->descriptor);
+        if (!file->is_borrowed)
+            trc_close(&file->descriptor);
+    trc_close(&(int){trace->overflow_plus_one - 1});
     TRC_EACH(recording, &trace->recordings)
         trc_array_free(&recording->labels);
     trc_intern_free(&trace->names);

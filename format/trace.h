@@ -13,6 +13,7 @@ struct trc_file {
     uint64_t inode;
     int descriptor;    /* -1 if readers open it by its path, as most do, to spare descriptors */
     bool is_temporary; /* so its path does not lead to it */
+    bool is_borrowed;  /* the descriptor is the trace's `overflow`, which holds its bytes */
 };
 
 struct trc_recording {
@@ -25,9 +26,12 @@ struct trc_recording {
     uint32_t header_count;
     bool has_header;
     bool has_end;
+    bool is_elsewhere; /* another process has its labels and chunks, and has found its `end_ns` */
     /* After trc_trace_finish(): */
-    int64_t offset_ns; /* added to its times, gives the trace's */
-    uint32_t process;  /* the index of the first recording of the same run */
+    bool is_superseded; /* it is the summary of a recording that is there too, and so is not read */
+    int64_t last_chunk_ns; /* when its last chunk ends */
+    int64_t offset_ns;     /* added to its times, gives the trace's */
+    uint32_t process;      /* the index of the first recording of the same run */
     uint32_t first_stream;
     uint32_t stream_count;
     uint32_t first_attachment;
@@ -76,7 +80,7 @@ struct trc_trace {
      */
     bool (*convert)(struct trc_trace *trace, struct trc_file *file, struct trc_error *error);
     unsigned convert_workers;
-    bool keeps_converted; /* so its size matters more than the time it takes */
+    bool keeps_converted;    /* so its size matters more than the time it takes */
     struct trc_intern names; /* of events and keys, from all recordings */
     TRC_ARRAY(struct trc_file) files;
     /* trc_trace_finish() sorts these, so that the order of the files makes no difference. */
@@ -89,6 +93,7 @@ struct trc_trace {
     int64_t duration_ns; /* from its start to its end */
 
     struct trc_arena strings;
+    int overflow_plus_one; /* a descriptor: the temporary files that are too many to keep open */
     /* These serve until trc_trace_finish(). */
     struct trc_intern recording_ids;
     struct trc_intern stream_ids;

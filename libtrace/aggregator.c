@@ -266,7 +266,7 @@ static bool add_sample(const struct trc_aggregator *aggregator, struct trc_timer
     if (!timer->gauge && !(timer->gauge = calloc(1, sizeof *timer->gauge)))
         return false;
     uint64_t place = ((uint64_t)aggregator->thread << 44) + timer->gauge->count;
-    trc_gauge_add(timer->gauge, &value, (struct trc_sample_order){aggregator->time_ns, place});
+    trc_gauge_add(timer->gauge, &value, (struct trc_sample_order){aggregator->time_ns, place, 0});
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "libtrace/ledger.h"
 
+#include "format/summary_chunks.h"
 #include "libtrace/registry.h"
 
 #include <unistd.h>
@@ -239,6 +240,12 @@ static bool copy_account(struct trc_account *account, int64_t end_ns, struct trc
     return trc_aggregator_copy_open(&account->aggregator, end_ns, set);
 }
 
+static int compare_by_thread(const void *left, const void *right)
+{
+    return TRC_COMPARE(((const struct trc_timer *)left)->stream,
+                       ((const struct trc_timer *)right)->stream);
+}
+
 /* The labels come after the timers are copied, so that they cover them. */
 bool trc_ledger_write(struct trc_writer *writer, int64_t end_ns, struct trc_error *error)
 {
@@ -254,17 +261,17 @@ bool trc_ledger_write(struct trc_writer *writer, int64_t end_ns, struct trc_erro
     const uint8_t *log = trc_registry_log(&log_size);
     if (!trc_drain_labels(log, log_size, &(size_t){0}, writer, error))
         return false;
+    trc_array_sort(&set.timers, compare_by_thread);
     bool has_folded = ledger.folded;
-    for (uint32_t i = 0; i < set.timers.count; i++) {
-        if (set.timers.items[i].stream == TRC_FOLDED_THREAD && !has_folded &&
+    TRC_AUTO(trc_summary_writer_free) struct trc_summary_writer summary = {.writer = writer};
+    TRC_EACH(timer, &set.timers) {
+        if (timer->stream == TRC_FOLDED_THREAD && !has_folded &&
             !(has_folded = trc_writer_add_thread(writer, &folded_thread, error)))
             return false;
-        if (!trc_timer_write(&set.timers.items[i], i, writer, error))
+        if (!trc_summary_writer_add(&summary, timer, end_ns, error))
             return false;
-        /* The file is only ever whole, so the copy in its index is enough. */
-        writer->attachments_in_tables = writer->attachments.count;
     }
-    return true;
+    return trc_summary_writer_flush(&summary, error);
 }
 
 bool trc_ledger_has_queries(void)

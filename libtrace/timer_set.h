@@ -2,7 +2,8 @@
 #ifndef TRC_LIBTRACE_TIMER_SET_H
 #define TRC_LIBTRACE_TIMER_SET_H
 
-#include "format/summary_table.h"
+#include "format/intern.h"
+#include "format/timer.h"
 
 /* The index of the thread that stands for all those that are no longer told apart. */
 #define TRC_FOLDED_THREAD 0x7fffffffU

@@ -6,8 +6,8 @@ trc-stats - show where the time went
 
 # SYNOPSIS
 
-*trc stats* _FILE_... [*--tree*|*--callers* _NAME_|*--frames*] [*--by* _WHAT_]
-\[*--sort* _KEY_] [*--top* _N_] [*--json*|*--csv*]
+*trc stats* _FILE_... [*--tree*|*--callers* _NAME_|*--frames*|*--balance*]
+\[*--by* _WHAT_] [*--sort* _KEY_] [*--top* _N_] [*--json*|*--csv*] [*--save* _OUT_]
 
 # DESCRIPTION
 
@@ -39,9 +39,12 @@ A narrow terminal gets fewer columns. A pipe, a file, JSON and CSV get every row
 *--frames*
 	Figures for each frame; see FRAMES.
 
-*--by* *thread*|*process*|*arg:*_KEY_
-	Split the rows by thread, by process, or by the value of the metadata _KEY_.
-	Events without that key have a row of their own, shown as -.
+*--balance*
+	How evenly the ranks, or the threads, share each timer; see BALANCE.
+
+*--by* *thread*|*process*|*rank*|*arg:*_KEY_
+	Split the rows by thread, process or rank, or by the value of the metadata
+	_KEY_. Events without a rank or that key have a row of their own, shown as -.
 
 *--sort* _KEY_
 	*self*, *total*, *count*, *mean*, *min*, *max*, *stddev*, *p50*, *p90*,
@@ -57,6 +60,10 @@ A narrow terminal gets fewer columns. A pipe, a file, JSON and CSV get every row
 
 *--csv*
 	Print a header and a line for each row.
+
+*--save* _OUT_
+	Also write a summary of what the filter keeps; see SUMMARIES. With *-* it goes
+	to standard output, and nothing else does.
 
 *trc*(1) gives the options for reading and filtering, and the exit status.
 
@@ -84,6 +91,25 @@ _frames.schema.json_ describes the JSON: *frames*, *spans* and *slowest*. The CS
 has one line of the kind frames and one of the kind span for each timer, with
 the same keys as columns.
 
+# BALANCE
+
+*--balance* compares each timer's total time across the ranks that ran it. A
+rank's time is that of its busiest thread, since the rank waits for that one. A
+process with no rank counts as a rank of its own. If there is only one rank, its
+threads are compared instead.
+
+A row gives how many ran the timer, the mean and the standard deviation of their
+times, the maximum and the minimum with their rank and thread, and _lost_: the
+maximum less the mean, which is what an even spread would save. The rows are
+sorted by that; *--sort* also takes *mean*, *stddev*, *min*, *max*, *count* or
+*name*. A slow rank has the maximum of the timer that works, and the minimum of
+the one that waits.
+
+The JSON has *ranks* or *threads*, the number compared, and *spans*, with name,
+ranks or threads, count, lost_ns, mean_ns, stddev_ns, min_ns, min_rank (or null),
+min_pid, min_thread, min_tid, and the same five for max. _balance.schema.json_
+describes it. The CSV has the same keys as columns.
+
 # METERS
 
 If spans were recorded with *TRC_METERS*, a further table has a column for each
@@ -107,11 +133,18 @@ does not give the cost, none of this is shown.
 
 # SUMMARIES
 
-A recording made with *TRC_MODE=summary* adds its figures to the rows like any
-other. *--rename*, *--include*, *--exclude*, *--thread*, *--process*, and *--by*
-thread or process work on it. Timers that a rule gives one name have their totals
-added, even if one ran inside the other. Every other selection, *--tree*,
-*--callers*, *--frames* and *--by arg* need events, and are refused.
+A summary is a trace with each thread's figures and no events. *--save* makes one
+of any traces, and *TRC_MODE=summary* records one. It may be given in place of its
+traces or among others, here and to *trc merge*, *filter*, *info*, *diff*, *check*
+and *report*, and gives exactly the figures that they would: percentiles, counters,
+meters and losses too. A summary that is given beside its own trace counts once.
+
+*--rename*, *--redact*, *--include*, *--exclude*, *--thread*, *--process*,
+*--balance*, and *--by* thread, process or rank work on it. Timers that a rule gives
+one name have their totals added, with a note if one may have run inside the other;
+renaming while saving is exact. Every other selection, *--tree*, *--callers*,
+*--frames* and *--by arg* need events, and are refused. Selections can be applied
+while saving.
 
 # JSON
 
@@ -156,6 +189,8 @@ Flags add keys to the rows:
 :  process, pid
 |  --by thread
 :  process, pid, thread, tid
+|  --by rank
+:  rank, which is null for a process without one
 |  --by arg:KEY
 :  arg, which is null for events without the key
 |  --tree, --callers
@@ -176,6 +211,7 @@ standard error.
 trc stats app.trc --tree --thread 'worker *'
 trc stats app.trc --by arg:path --sort p99 --top 10
 trc stats app.trc --callers parse
+trc stats run/ --balance --save run.trc
 trc stats game.trc --frames
 trc stats game.trc --frame 412 --tree
 trc stats app.trc --from -10s --csv > last.csv

@@ -141,12 +141,15 @@ entities that kept values name, and their links.
 
 ## Summaries
 
-A recording whose _Header_ has _is_summary_ has no chunks. Each _Summary_ holds
-the figures of one thread, label and kind; several with the same three add up.
-An activity counts as a span of the thread that began it. The recorder numbers
-these parts from 2^31, and since it only ever writes the file whole, need not
-give them a copy ahead of the index. Thread 2^31-1, "other threads", stands for
-those that it no longer tells apart.
+In a recording whose _Header_ has _is_summary_, each _Batch_ has only its _chunk_ and
+at most 256 _summaries_, which _events_ and _first_event_ count. Each _Summary_ holds
+the figures of one label and kind in the chunk's thread; several with the same three
+add up. An activity counts as a span of the thread that began it. Thread 2^31-1,
+"other threads", stands for those that the recorder no longer tells apart.
+
+All these chunks stand at the recording's end, so of two copies of a summary only
+the chunks of the later one count. A summary saved of the recording _id_ has the id
+XXH3-64(_id_) | 1, and is not read where that recording is there too.
 
 An instant has only its _count_. For spans, _sums_ has the exact total, self
 time, sum of durations and sum of their squares, and the buckets are a
@@ -156,8 +159,8 @@ bucket before it, and may be 0. A counter has its least, greatest and last
 value, and the exact sum of its finite values in _digits_.
 
 A reader refuses a summary whose buckets do not add up to its _count_ or lie
-outside _min_ns_ and _max_ns_, whose sums contradict those, or whose thread or
-label is unknown; and a trace whose summaries count more than 2^60 events.
+outside _min_ns_ and _max_ns_, whose sums contradict those, or whose label is
+unknown; and a trace whose summaries count more than 2^60 events.
 
 # RESERVED NAMES
 

@@ -1,8 +1,5 @@
 #include "cmd/analysis/census.h"
 
-#include "cmd/analysis/summaries.h"
-#include "format/summary_table.h"
-
 struct visit {
     struct trc_census *census;
     const struct trc_road *road;
@@ -20,13 +17,15 @@ static uint32_t spans_left_open(const struct trc_trace *trace, uint32_t chunk)
 }
 
 /* Counts the plan's events, and leaves in it only the chunks that end with a stack to show, and
- * those of activities, whose owners the catalog does not know. */
+ * those of activities and of timers, whose owners and counts the catalog does not know. */
 static void count_from_catalog(struct trc_census *census, struct trc_road *road)
 {
     size_t kept = 0;
     TRC_EACH(index, &road->plan) {
         const struct trc_located_chunk *located = &road->trace.chunks.items[*index];
-        if (road->trace.streams.items[located->stream].thread.holds_activities) {
+        const struct trc_stream *stream = &road->trace.streams.items[located->stream];
+        if (stream->thread.holds_activities ||
+            road->trace.recordings.items[stream->recording].header.is_summary) {
             road->plan.items[kept++] = *index;
             continue;
         }
@@ -51,32 +50,13 @@ static void count_block(struct trc_event_counts *counts, const struct trc_block 
     __atomic_fetch_add(&counts->counters, by_kind[TRC_KIND_COUNTER], __ATOMIC_RELAXED);
 }
 
-static void count_timer(struct trc_event_counts *counts, const struct trc_timer *timer)
+static void count_timers(struct trc_event_counts *counts, const struct trc_block *block)
 {
     uint64_t *const by_kind[] = {[TRC_KIND_SPAN] = &counts->spans,
                                  [TRC_KIND_INSTANT] = &counts->instants,
                                  [TRC_KIND_COUNTER] = &counts->counters};
-    *by_kind[timer->kind] += trc_timer_count(timer);
-}
-
-static bool count_summaries(struct trc_census *census, struct trc_road *road,
-                            struct trc_error *error)
-{
-    TRC_AUTO(trc_summary_table_free) struct trc_summary_table table = {0};
-    if (!trc_summaries_check(road, (struct trc_tally_options){0}, error) ||
-        !trc_summary_table_read(&table, &road->trace, error))
-        return false;
-    const uint32_t *renames = road->selection.renames.items;
-    TRC_EACH(timer, &table.timers) {
-        struct trc_text name = trc_road_name(road, renames ? renames[timer->name] : timer->name);
-        if (trc_road_keeps_stream(road, timer->stream) &&
-            trc_filter_keeps_name(road->filter, name)) {
-            count_timer(&census->by_stream.items[timer->stream].counts, timer);
-            road->kept_anything = true;
-            road->kept_span |= timer->kind == TRC_KIND_SPAN;
-        }
-    }
-    return true;
+    TRC_EACH(timer, &block->timers)
+        __atomic_fetch_add(by_kind[timer->kind], trc_timer_count(timer), __ATOMIC_RELAXED);
 }
 
 static bool copy_span(struct trc_block *to, struct trc_arena *strings, const struct trc_block *from,
@@ -153,6 +133,7 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
     if (block->holds_activities)
         return take_activities(visit, block, job, error);
     struct trc_census_thread *thread = &visit->census->by_stream.items[block->stream];
+    count_timers(&thread->counts, block);
     if (visit->census->is_selection)
         count_block(&thread->counts, block);
     const uint32_t *chunk = &road->plan.items[job->number];
@@ -272,7 +253,7 @@ bool trc_census_take(struct trc_census *census, struct trc_road *road, struct tr
     struct visit visit = {census, road};
     struct trc_sink sink = {
         .context = &visit, .take = take_block, .wants_all_metadata = true, .takes_summaries = true};
-    if (!count_summaries(census, road, error) || !trc_road_run(road, &sink, error))
+    if (!trc_road_run(road, &sink, error))
         return false;
     join_threads(census, road);
     return join_processes(census, road) || trc_out_of_memory(error);

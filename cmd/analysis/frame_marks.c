@@ -50,38 +50,13 @@ static bool take_marks(void *context, const struct trc_block *block, struct trc_
     return true;
 }
 
-static bool search_chunks_with_instants(struct search *search, struct trc_road *road,
-                                        struct trc_error *error)
-{
-    if (!trc_road_set_window(road, INT64_MIN, INT64_MAX, error))
-        return false;
-    size_t kept = 0;
-    TRC_EACH(chunk, &road->plan)
-        if (road->trace.chunks.items[*chunk].chunk.instants)
-            road->plan.items[kept++] = *chunk;
-    road->plan.count = kept;
-    struct trc_sink sink = {search, take_marks, .wants_key = "number", .waits_for_ends = true,
-                            .needs_no_turns = true};
-    return trc_road_run(road, &sink, error);
-}
-
 /* The user's filter could hide the marking thread, rename the marks or redact their numbers. */
 static bool search_unfiltered(struct search *search, struct trc_road *road, struct trc_error *error)
 {
-    const struct trc_filter *filter = road->filter;
-    struct trc_selection selection = road->selection;
-    int64_t from_ns = road->from_ns, to_ns = road->to_ns;
-    struct trc_filter by_process = {.processes = filter->processes};
-    road->filter = &by_process;
-    road->selection = (struct trc_selection){0};
-    bool is_done =
-        trc_selection_prepare(&road->selection, &by_process, &road->trace, &road->entities)
-            ? search_chunks_with_instants(search, road, error)
-            : trc_out_of_memory(error);
-    trc_selection_free(&road->selection);
-    road->filter = filter;
-    road->selection = selection;
-    return is_done && trc_road_set_window(road, from_ns, to_ns, error);
+    struct trc_filter by_process = {.processes = road->filter->processes};
+    struct trc_sink sink = {search, take_marks, .wants_key = "number", .waits_for_ends = true,
+                            .needs_no_turns = true};
+    return trc_road_run_with(road, &by_process, true, &sink, error);
 }
 
 static int compare_marks(const void *left, const void *right)

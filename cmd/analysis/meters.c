@@ -80,6 +80,47 @@ static bool add_reading(struct trc_meter_sums *sums, const struct trc_meter_colu
     return true;
 }
 
+/* `columns->count` if there is none. */
+static size_t column_with_key(const struct trc_meter_columns *columns, uint32_t key)
+{
+    size_t column = 0;
+    while (column < columns->count && columns->items[column].key != key)
+        column++;
+    return column;
+}
+
+bool trc_meter_sums_add_readings(struct trc_meter_sums *sums,
+                                 const struct trc_meter_columns *columns,
+                                 const struct trc_readings *readings)
+{
+    sums->metered += readings->metered;
+    sums->scaled += readings->scaled;
+    for (size_t i = 0; i < readings->count; i++) {
+        size_t column = column_with_key(columns, readings->items[i].key);
+        if (column < columns->count &&
+            !add_reading(sums, columns, column, readings->items[i].amount, true))
+            return false;
+    }
+    return true;
+}
+
+bool trc_meter_sums_list(const struct trc_meter_sums *sums, const struct trc_meter_columns *columns,
+                         struct trc_timer *timer)
+{
+    if (!sums->metered)
+        return true;
+    if (!trc_timer_add_readings(timer, (size_t)__builtin_popcountll(sums->present)))
+        return false;
+    timer->readings->metered = sums->metered;
+    timer->readings->scaled = sums->scaled;
+    struct trc_reading *reading = timer->readings->items;
+    for (size_t column = 0; column < columns->count; column++)
+        if (trc_meter_sums_have(sums, column))
+            *reading++ =
+                (struct trc_reading){sums->values.items[column], columns->items[column].key};
+    return true;
+}
+
 bool trc_meter_sums_add(struct trc_meter_sums *sums, const struct trc_meter_columns *columns,
                         const struct trc_block *block, const struct trc_span *span,
                         bool is_outermost)
@@ -89,9 +130,7 @@ bool trc_meter_sums_add(struct trc_meter_sums *sums, const struct trc_meter_colu
         if (value->type != TRC_TYPE_UNSIGNED)
             continue;
         is_scaled |= value->key == columns->scaled_key && value->bits;
-        size_t column = 0;
-        while (column < columns->count && columns->items[column].key != value->key)
-            column++;
+        size_t column = column_with_key(columns, value->key);
         if (column == columns->count)
             continue;
         is_metered = true;

@@ -47,6 +47,13 @@ bool trc_meter_sums_add(struct trc_meter_sums *sums, const struct trc_meter_colu
 bool trc_meter_sums_merge(struct trc_meter_sums *into, const struct trc_meter_columns *columns,
                           const struct trc_meter_sums *from, bool is_outermost);
 
+/* From and to a summary's readings. */
+bool trc_meter_sums_add_readings(struct trc_meter_sums *sums,
+                                 const struct trc_meter_columns *columns,
+                                 const struct trc_readings *readings);
+bool trc_meter_sums_list(const struct trc_meter_sums *sums, const struct trc_meter_columns *columns,
+                         struct trc_timer *timer);
+
 static inline bool trc_meter_sums_have(const struct trc_meter_sums *sums, size_t column)
 {
     return column < TRC_MOST_METER_COLUMNS && sums->present >> column & 1;

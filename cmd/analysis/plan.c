@@ -1,10 +1,10 @@
 /* The first half of the road: the catalog, the window, and which chunks to read. */
+#include "cmd/analysis/inputs.h"
 #include "cmd/analysis/lookahead.h"
 #include "cmd/analysis/road.h"
 #include "cmd/import/import.h"
 #include "format/finish.h"
 #include "format/links.h"
-#include "format/live.h"
 #include "format/load.h"
 
 static int64_t resolve(const struct trc_trace *trace, struct trc_moment moment, int64_t otherwise)
@@ -15,10 +15,10 @@ static int64_t resolve(const struct trc_trace *trace, struct trc_moment moment, 
 }
 
 /* A chunk that starts at the window's end is needed too: it may end a span at that very moment. */
-static struct trc_chunk_range range_in_window(const struct trc_road *road, uint32_t index)
+static struct trc_range range_in_window(const struct trc_road *road, uint32_t index)
 {
     const struct trc_stream *stream = &road->trace.streams.items[index];
-    struct trc_chunk_range range = {stream->first_chunk, stream->first_chunk + stream->chunk_count};
+    struct trc_range range = {stream->first_chunk, stream->first_chunk + stream->chunk_count};
     if (!trc_road_keeps_stream(road, index) || road->from_ns >= road->to_ns)
         range.end = range.first;
     while (range.first < range.end && trc_chunk_cut_ns(&road->trace, range.first) < road->from_ns)
@@ -59,7 +59,7 @@ static bool reaches_into_window(const struct trc_road *road, uint32_t chunk)
 }
 
 /* Past the window, the lookahead reads the chunks in which the window's last spans end. */
-static bool plan_stream(struct trc_road *road, struct trc_chunk_range range,
+static bool plan_stream(struct trc_road *road, struct trc_range range,
                         struct inspection *inspection)
 {
     for (uint32_t chunk = range.first; chunk < range.end; chunk++)
@@ -112,43 +112,88 @@ static bool make_plan(struct trc_road *road, struct trc_error *error)
     return true;
 }
 
-/* As in `app.trc*`. It is read with its trace. */
-static bool is_live_file_of_another(const struct trc_request *request, const char *path)
+static unsigned workers_of(const struct trc_request *request)
 {
-    const char *suffix = strrchr(path, '.');
-    if (!suffix || strcmp(suffix, TRC_LIVE_SUFFIX) != 0)
-        return false;
-    TRC_EACH(other, &request->paths)
-        if (trc_text_equal(trc_text_of(*other), (struct trc_text){path, (size_t)(suffix - path)}))
-            return true;
-    return false;
+    return request->jobs ? request->jobs : trc_core_count();
 }
 
-bool trc_road_open(struct trc_road *road, const struct trc_request *request,
+bool trc_road_load(struct trc_trace *trace, const struct trc_request *request, const char *path,
                    struct trc_error *error)
+{
+    trace->convert = trc_import_if_json;
+    trace->convert_workers = workers_of(request);
+    trace->keeps_converted = request->copies_chunks;
+    return trc_trace_add_file(trace, path, request->distrust_index, error);
+}
+
+bool trc_road_prepare(struct trc_road *road, const struct trc_request *request,
+                      struct trc_error *error)
 {
     struct trc_trace *trace = &road->trace;
     road->filter = &request->filter;
-    unsigned workers = request->jobs ? request->jobs : trc_core_count();
-    trace->convert = trc_import_if_json;
-    trace->convert_workers = workers;
-    trace->keeps_converted = request->copies_chunks;
-    TRC_EACH(path, &request->paths)
-        if (!is_live_file_of_another(request, *path) &&
-            !trc_trace_add_file(trace, *path, request->distrust_index, error))
-            return false;
+    road->sharing = request->sharing;
     if (!trace->recordings.count)
         return trc_fail(error, "%s: it is so damaged that no recording is left",
-                        trace->files.items[0].path);
+                        trace->files.count ? trace->files.items[0].path : "the input");
     if (!trc_trace_finish(trace, error))
         return false;
     if (!trc_entities_read(&road->entities, trace) ||
         !trc_selection_prepare(&road->selection, road->filter, trace, &road->entities))
         return trc_out_of_memory(error);
 
-    road->workers = (unsigned)TRC_MIN(workers, TRC_MAX(trace->chunks.count, 1));
-    return trc_road_set_window(road, resolve(trace, road->filter->from, INT64_MIN),
-                               resolve(trace, road->filter->to, INT64_MAX), error);
+    road->workers = (unsigned)TRC_MIN(workers_of(request), TRC_MAX(trace->chunks.count, 1));
+    return trc_road_reset_window(road, error);
+}
+
+bool trc_road_open(struct trc_road *road, const struct trc_request *request,
+                   struct trc_error *error)
+{
+    TRC_AUTO(trc_inputs_free) struct trc_inputs inputs = {0};
+    if (!trc_inputs_list(&inputs, request->paths.items, request->paths.count, error))
+        return false;
+    if (request->sharing)
+        return request->sharing->load(&road->trace, &inputs, error) &&
+               trc_road_prepare(road, request, error);
+    TRC_EACH(path, &inputs.paths)
+        if (!trc_road_load(&road->trace, request, *path, error))
+            return false;
+    return trc_road_prepare(road, request, error);
+}
+
+bool trc_road_reset_window(struct trc_road *road, struct trc_error *error)
+{
+    return trc_road_set_window(road, resolve(&road->trace, road->filter->from, INT64_MIN),
+                               resolve(&road->trace, road->filter->to, INT64_MAX), error);
+}
+
+static bool run_whole(struct trc_road *road, bool instants_only, const struct trc_sink *sink,
+                      struct trc_error *error)
+{
+    if (!trc_road_set_window(road, INT64_MIN, INT64_MAX, error))
+        return false;
+    size_t kept = 0;
+    TRC_EACH(chunk, &road->plan)
+        if (!instants_only || road->trace.chunks.items[*chunk].chunk.instants)
+            road->plan.items[kept++] = *chunk;
+    road->plan.count = kept;
+    return trc_road_run(road, sink, error);
+}
+
+bool trc_road_run_with(struct trc_road *road, const struct trc_filter *filter, bool instants_only,
+                       const struct trc_sink *sink, struct trc_error *error)
+{
+    const struct trc_filter *own_filter = road->filter;
+    struct trc_selection selection = road->selection;
+    int64_t from_ns = road->from_ns, to_ns = road->to_ns;
+    road->filter = filter;
+    road->selection = (struct trc_selection){0};
+    bool is_done = trc_selection_prepare(&road->selection, filter, &road->trace, &road->entities)
+                       ? run_whole(road, instants_only, sink, error)
+                       : trc_out_of_memory(error);
+    trc_selection_free(&road->selection);
+    road->filter = own_filter;
+    road->selection = selection;
+    return is_done && trc_road_set_window(road, from_ns, to_ns, error);
 }
 
 bool trc_road_set_window(struct trc_road *road, int64_t from_ns, int64_t to_ns,
@@ -156,7 +201,7 @@ bool trc_road_set_window(struct trc_road *road, int64_t from_ns, int64_t to_ns,
 {
     road->from_ns = from_ns;
     road->to_ns = to_ns;
-    road->kept_span = road->kept_anything = road->estimated_self = false;
+    road->kept_span = road->kept_anything = road->estimated_self = road->estimated_total = false;
     return make_plan(road, error);
 }
 

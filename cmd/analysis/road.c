@@ -2,7 +2,9 @@
 #include "cmd/analysis/road.h"
 
 #include "cmd/analysis/lookahead.h"
+#include "cmd/analysis/summaries.h"
 #include "cmd/analysis/window.h"
+#include "format/timer_message.h"
 
 #include <pthread.h>
 
@@ -12,7 +14,7 @@ struct worker {
     struct trc_lookahead lookahead;
     uint32_t stream_at_from_plus_one;
     struct trc_self_times at_from, at_to;
-    bool kept_span, kept_anything, estimated_self;
+    bool kept_span, kept_anything, estimated_self, estimated_total;
     char apart[64]; /* from the next worker's cache line */
 };
 
@@ -21,6 +23,8 @@ struct run {
     const struct trc_sink *sink;
     TRC_ARRAY(uint32_t) keys;
     TRC_ARRAY(struct worker) workers;
+    size_t first_job;
+    uint64_t summed_events; /* atomic */
     pthread_mutex_t progress_mutex;
 };
 
@@ -47,6 +51,7 @@ static struct trc_decoding decoding_of(const struct run *run, uint32_t chunk)
                                  .renames = run->road->selection.renames.items,
                                  .offset_ns = recording->offset_ns,
                                  .inherited = located->inherited,
+                                 .is_summary = recording->header.is_summary,
                                  .wants_all_keys = run->sink->wants_all_metadata,
                                  .keys = run->keys.items,
                                  .key_count = run->keys.count};
@@ -102,7 +107,7 @@ static bool clip_to_window(const struct run *run, struct worker *worker, uint32_
 {
     const struct trc_road *road = run->road;
     struct trc_block *block = &worker->block;
-    struct trc_chunk_range range = road->ranges.items[block->stream];
+    struct trc_range range = road->ranges.items[block->stream];
     if (chunk + 1 == range.end &&
         (!trc_block_cut(block, 0, block->end_ns) ||
          !trc_self_times_at(block, road->to_ns, &worker->at_to, &worker->estimated_self)))
@@ -164,18 +169,39 @@ static void note_what_is_kept(struct worker *worker)
     }
 }
 
+static bool select_timers(struct run *run, struct worker *worker, struct trc_error *error)
+{
+    const struct trc_road *road = run->road;
+    worker->estimated_total |= trc_selection_apply_to_timers(&road->selection, &worker->block);
+    TRC_EACH(timer, &worker->block.timers) {
+        worker->kept_anything = true;
+        worker->kept_span |= timer->kind == TRC_KIND_SPAN;
+        if (__atomic_add_fetch(&run->summed_events, trc_timer_count(timer), __ATOMIC_RELAXED) >
+            TRC_MAX_SUMMED_EVENTS)
+            return trc_fail(
+                error, "%s: the summaries are past the limit of 2^60 events",
+                trc_stream_path(&road->trace, &road->trace.streams.items[timer->stream]));
+    }
+    return true;
+}
+
 static bool take_chunk(void *context, struct trc_job *job, struct trc_error *error)
 {
     struct run *run = context;
     const struct trc_road *road = run->road;
     struct worker *worker = &run->workers.items[job->worker];
+    job->number += run->first_job;
     uint32_t chunk = road->plan.items[job->number];
     if (road->show_progress && pthread_mutex_trylock(&run->progress_mutex) == 0) {
         road->show_progress(job->number, road->plan.count);
         pthread_mutex_unlock(&run->progress_mutex);
     }
-    if (!read_block(run, &worker->fetcher, chunk, &worker->block, error) ||
-        !complete_and_clip(run, worker, chunk, error))
+    if (!read_block(run, &worker->fetcher, chunk, &worker->block, error))
+        return false;
+    if (worker->block.timers.count)
+        return select_timers(run, worker, error) &&
+               run->sink->take(run->sink->context, &worker->block, job, error);
+    if (!complete_and_clip(run, worker, chunk, error))
         return false;
     trc_selection_apply(&road->selection, &worker->block);
     if (road->narrow && !road->narrow(road->narrow_context, &worker->block, job, error))
@@ -215,28 +241,44 @@ static bool list_wanted_keys(struct run *run)
            trc_array_push(&run->keys, trc_intern_find(&run->road->trace.names, trc_text_of(key)));
 }
 
+/* How many planned chunks are of the recordings before this one. */
+static size_t jobs_before(const struct trc_road *road, uint32_t recording)
+{
+    size_t first = 0;
+    for (size_t end = road->plan.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        uint32_t stream = road->trace.chunks.items[road->plan.items[middle]].stream;
+        if (road->trace.streams.items[stream].recording < recording)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
 bool trc_road_run(struct trc_road *road, const struct trc_sink *sink, struct trc_error *error)
 {
     TRC_AUTO(run_free) struct run run = {road, sink, .progress_mutex = PTHREAD_MUTEX_INITIALIZER};
-    TRC_EACH(recording, &road->trace.recordings)
-        if (recording->header.is_summary && !sink->takes_summaries)
-            return trc_fail(error,
-                            "%s: it holds only a summary, and this needs the events; record "
-                            "without TRC_MODE=summary",
-                            road->trace.files.items[recording->file].path);
+    if (sink->takes_summaries ? !trc_summaries_check_filter(road, error)
+                              : !trc_summaries_refuse(road, "events", error))
+        return false;
     if (!list_wanted_keys(&run) || !trc_array_resize(&run.workers, road->workers))
         return trc_out_of_memory(error);
-    if (road->plan.count)
+    /* Runs over some of the recordings follow each other, and the first has sorted the plan. */
+    if (road->plan.count && !sink->recordings.first)
         qsort_r(road->plan.items, road->plan.count, sizeof *road->plan.items,
                 sink->in_time_order ? compare_by_time : compare_by_stream, &road->trace);
-    bool is_done = trc_run_jobs(road->plan.count, road->workers, !sink->needs_no_turns, take_chunk,
-                                &run, error);
+    run.first_job = jobs_before(road, sink->recordings.first);
+    size_t end = sink->recordings.end ? jobs_before(road, sink->recordings.end) : road->plan.count;
+    bool is_done = trc_run_jobs(end - run.first_job, road->workers, !sink->needs_no_turns,
+                                take_chunk, &run, error);
     if (road->show_progress)
-        road->show_progress(road->plan.count, road->plan.count);
+        road->show_progress(is_done ? end : road->plan.count, road->plan.count);
     TRC_EACH(worker, &run.workers) {
         road->kept_span |= worker->kept_span;
         road->kept_anything |= worker->kept_anything;
         road->estimated_self |= worker->estimated_self;
+        road->estimated_total |= worker->estimated_total;
     }
     return is_done;
 }

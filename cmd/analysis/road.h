@@ -13,16 +13,33 @@
 #include "format/block.h"
 #include "format/trace.h"
 
+struct trc_inputs;
+struct trc_road;
+struct trc_tally;
+struct trc_tally_options;
+
+/* How other processes take a share of the work. */
+struct trc_sharing {
+    unsigned width; /* how many there are, with this one */
+    /* In place of trc_road_load(). Afterwards the trace has every recording, if not every chunk. */
+    bool (*load)(struct trc_trace *trace, const struct trc_inputs *inputs, struct trc_error *error);
+    /* In place of trc_tally_count(). */
+    bool (*count)(struct trc_tally *tally, struct trc_road *road,
+                  const struct trc_tally_options *options, struct trc_error *error);
+};
+
 /* What a command is asked to read. */
 struct trc_request {
     TRC_ARRAY(char *) paths;
     struct trc_filter filter;
-    unsigned jobs;       /* 0 for all cores */
-    bool distrust_index; /* see trc_trace_add_file() */
-    bool copies_chunks;  /* into a file that is kept */
+    unsigned jobs;                     /* 0 for all cores */
+    bool distrust_index;               /* see trc_trace_add_file() */
+    bool copies_chunks;                /* into a file that is kept */
+    const struct trc_sharing *sharing; /* or NULL */
 };
 
-struct trc_chunk_range {
+/* Indexes from `first` up to `end`. */
+struct trc_range {
     uint32_t first;
     uint32_t end;
 };
@@ -35,8 +52,9 @@ struct trc_road {
     int64_t from_ns; /* the window is [from_ns, to_ns); INT64_MIN and INT64_MAX where it is open */
     int64_t to_ns;
     TRC_ARRAY(uint32_t) plan; /* the chunks that the window and the selected streams need */
-    TRC_ARRAY(struct trc_chunk_range) ranges; /* the same, by stream */
+    TRC_ARRAY(struct trc_range) ranges; /* the same, by stream */
     unsigned workers;
+    const struct trc_sharing *sharing;
 
     /* If not NULL, called now and then during a run, on one worker at a time. */
     void (*show_progress)(uint64_t chunks_done, uint64_t chunks);
@@ -49,7 +67,8 @@ struct trc_road {
     /* After a run: */
     bool kept_span;
     bool kept_anything;
-    bool estimated_self; /* the window cut through time that an earlier filter had hidden */
+    bool estimated_self;  /* the window cut through time that an earlier filter had hidden */
+    bool estimated_total; /* a rule gave timers of a summary one name, and they may nest */
 };
 
 /* Where blocks end up. Spans marked TRC_SPAN_LEFT_OUT are not the sink's to show. Times count from
@@ -66,14 +85,15 @@ struct trc_sink {
     bool wants_meters;       /* and the keys that start with TRC_METER_PREFIX */
     /* Otherwise a value that is an entity arrives as its name, or as a number if it has none. */
     bool keeps_entities;
-    bool takes_summaries; /* by itself, from the trace's attachments; other sinks refuse such a
-                             trace */
+    bool takes_summaries; /* as blocks of timers; other sinks refuse a trace that has one */
     /* Number the jobs by trc_road_job_start_ns() instead, across all streams. */
     bool in_time_order;
     /* The sink only uses spans in the block where they end. That saves finding out early whether
      * one that ends later will be long enough. */
     bool waits_for_ends;
     bool needs_no_turns; /* it never calls trc_job_wait_turn(), so no worker waits for another */
+    /* If not empty, only these recordings are run. The sink `needs_no_turns`, nor time order. */
+    struct trc_range recordings;
 };
 
 /* Catalogs the files, and checks the chunks that will be read, so that `trace.findings` is complete
@@ -82,12 +102,26 @@ struct trc_sink {
 bool trc_road_open(struct trc_road *road, const struct trc_request *request,
                    struct trc_error *error);
 
+/* The steps of trc_road_open(): adding a file, and all that follows the last. */
+bool trc_road_load(struct trc_trace *trace, const struct trc_request *request, const char *path,
+                   struct trc_error *error);
+bool trc_road_prepare(struct trc_road *road, const struct trc_request *request,
+                      struct trc_error *error);
+
+/* Gives the road the window that its filter asks for. */
+bool trc_road_reset_window(struct trc_road *road, struct trc_error *error);
+
 /* Gives an open road another window, and plans it anew. */
 bool trc_road_set_window(struct trc_road *road, int64_t from_ns, int64_t to_ns,
                          struct trc_error *error);
 
 /* Sends every planned chunk to the sink. Spans that are still open end as partial. */
 bool trc_road_run(struct trc_road *road, const struct trc_sink *sink, struct trc_error *error);
+
+/* Runs the whole trace with another filter, which has no window, and then puts the road back as it
+ * was. With `instants_only` it skips the chunks that have none. */
+bool trc_road_run_with(struct trc_road *road, const struct trc_filter *filter, bool instants_only,
+                       const struct trc_sink *sink, struct trc_error *error);
 
 /* During a run: no event of job `number` is earlier than this. INT64_MAX past the last job. */
 int64_t trc_road_job_start_ns(const struct trc_road *road, size_t number);

@@ -9,6 +9,8 @@ enum {
     NAME_REDACTED = 4,
     NAME_IS_FRAME = 8,
     NAME_IS_FLOW = 16,
+    NAME_IS_TAKEN = 32,  /* once renamed, a name has it */
+    NAME_IS_SHARED = 64, /* several have */
 };
 
 static bool prepare_renames(struct trc_selection *selection, struct trc_intern *names)
@@ -50,7 +52,8 @@ static bool prepare_streams(struct trc_selection *selection, const struct trc_tr
     const struct trc_filter *filter = selection->filter;
     TRC_EACH(recording, &trace->recordings) {
         const struct trc_header *header = &recording->header;
-        bool keeps_process = keeps(&filter->processes, trc_text_of(header->name), header->pid);
+        bool keeps_process = !recording->is_superseded &&
+                             keeps(&filter->processes, trc_text_of(header->name), header->pid);
         bool keeps_any = keeps_process && !filter->threads.patterns.count;
         for (uint32_t i = 0; i < recording->stream_count; i++) {
             const struct trc_thread *thread =
@@ -89,6 +92,10 @@ bool trc_selection_prepare(struct trc_selection *selection, const struct trc_fil
     TRC_EACH(name, &trace->names.keys)
         if (!trc_array_push(&selection->name_flags, flags_of(filter, *name)))
             return false;
+    TRC_EACH(name, &selection->renames) {
+        uint8_t *flags = &selection->name_flags.items[*name];
+        *flags |= *flags & NAME_IS_TAKEN ? NAME_IS_SHARED : NAME_IS_TAKEN;
+    }
     flag_mark(selection, TRC_FRAME_NAME, NAME_IS_FRAME);
     flag_mark(selection, TRC_FLOW_OUT_NAME, NAME_IS_FLOW);
     flag_mark(selection, TRC_FLOW_IN_NAME, NAME_IS_FLOW);
@@ -191,6 +198,37 @@ void trc_selection_apply(const struct trc_selection *selection, struct trc_block
         follow_marks(selection->name_flags.items, block);
     if (filter->redact.patterns.count)
         redact(selection->name_flags.items, block);
+}
+
+static void redact_readings(const uint8_t *name_flags, struct trc_timer *timer)
+{
+    struct trc_readings *readings = timer->readings;
+    size_t kept = 0;
+    for (size_t i = 0; i < readings->count; i++)
+        if (!(name_flags[readings->items[i].key] & NAME_REDACTED))
+            readings->items[kept++] = readings->items[i];
+    readings->count = kept;
+    if (!kept)
+        readings->metered = readings->scaled = 0;
+}
+
+bool trc_selection_apply_to_timers(const struct trc_selection *selection, struct trc_block *block)
+{
+    bool may_nest = false;
+    size_t kept = 0;
+    TRC_EACH(timer, &block->timers) {
+        unsigned flags = selection->name_flags.items[timer->name];
+        if (flags & NAME_REJECTED && !(flags & NAME_IS_FRAME && timer->kind == TRC_KIND_INSTANT)) {
+            trc_timer_free(timer);
+            continue;
+        }
+        may_nest |= flags & NAME_IS_SHARED && timer->summary.self_ns < timer->summary.total_ns;
+        if (timer->readings)
+            redact_readings(selection->name_flags.items, timer);
+        block->timers.items[kept++] = *timer;
+    }
+    block->timers.count = kept;
+    return may_nest;
 }
 
 void trc_selection_free(struct trc_selection *selection)

@@ -26,6 +26,10 @@ bool trc_selection_prepare(struct trc_selection *selection, const struct trc_fil
 /* Marks the spans that the filter leaves out, and then removes redacted values. */
 void trc_selection_apply(const struct trc_selection *selection, struct trc_block *block);
 
+/* Removes the timers that the filter leaves out, and redacted readings. Returns whether one that
+ * has spans inside it was renamed to a name that another has too. */
+bool trc_selection_apply_to_timers(const struct trc_selection *selection, struct trc_block *block);
+
 void trc_selection_free(struct trc_selection *selection);
 
 #endif

@@ -204,13 +204,22 @@ static bool add_block(struct slice *slice, const struct trc_block *block, size_t
     return true;
 }
 
+static bool add_timers(struct slice *slice, const struct trc_block *block, struct trc_error *error)
+{
+    TRC_EACH(timer, &block->timers)
+        if (!trc_slice_add_timer(&slice->tables, timer, error))
+            return false;
+    return true;
+}
+
 static bool take(void *context, const struct trc_block *block, struct trc_job *job,
                  struct trc_error *error)
 {
     struct slice *slice = context;
     if (!trc_job_wait_turn(job))
         return false;
-    return (go_to_stream(slice, block, error) && add_block(slice, block, job->number, error)) ||
+    return (go_to_stream(slice, block, error) && add_timers(slice, block, error) &&
+            add_block(slice, block, job->number, error)) ||
            trc_fail_within(error, "%s: ", slice->output_name);
 }
 
@@ -225,8 +234,11 @@ bool trc_write_slice(struct trc_road *road, int descriptor, const char *output_n
     if (!slice.builder || !trc_slice_tables_start(&slice.tables) ||
         !trc_array_resize(&slice.plain_shapes, road->trace.names.keys.count))
         return trc_out_of_memory(error);
-    struct trc_sink sink = {
-        .context = &slice, .take = take, .wants_all_metadata = true, .keeps_entities = true};
+    struct trc_sink sink = {.context = &slice,
+                            .take = take,
+                            .wants_all_metadata = true,
+                            .keeps_entities = true,
+                            .takes_summaries = true};
     if (!trc_road_run(road, &sink, error))
         return false;
     return (finish_chunk(&slice, error) && trc_slice_tables_finish(&slice.tables, error)) ||

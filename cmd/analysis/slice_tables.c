@@ -23,6 +23,18 @@ static uint64_t slice_id(const struct trc_slice_tables *tables)
     return trc_hash(parts, sizeof parts) | 1;
 }
 
+/* A summary's id follows from that of its events, so that readers of both count them once. */
+static uint64_t new_id(const struct trc_slice_tables *tables)
+{
+    const struct trc_header *header = &tables->recording->header;
+    if (!tables->summarises)
+        return slice_id(tables);
+    if (trc_filter_changes(tables->road->filter))
+        return trc_summary_id(slice_id(tables));
+    bool is_saved_summary = header->is_summary && header->recording == trc_summary_id(header->run);
+    return is_saved_summary ? header->recording : trc_summary_id(header->recording);
+}
+
 static bool add_threads(struct trc_slice_tables *tables, struct trc_error *error)
 {
     const struct trc_recording *recording = tables->recording;
@@ -45,10 +57,12 @@ static bool start_recording(struct trc_slice_tables *tables, uint32_t index,
     const struct trc_trace *trace = &tables->road->trace;
     const struct trc_recording *recording = tables->recording = &trace->recordings.items[index];
     struct trc_header header = recording->header;
-    header.recording = slice_id(tables);
+    header.recording = new_id(tables);
+    header.is_summary |= tables->summarises;
     header.start_ns = trc_slice_time(tables, header.start_ns);
     /* The recording that placed this one's boot on the timeline may be left out. */
-    header.wall_ns = (int64_t)((uint64_t)trace->wall_ns + (uint64_t)recording->offset_ns);
+    header.wall_ns = (int64_t)((uint64_t)trace->wall_ns + (uint64_t)recording->offset_ns -
+                               (uint64_t)header.shift_ns);
     tables->end = recording->end;
     tables->end.end_ns = trc_slice_time(tables, recording->end.end_ns);
     tables->end.damaged = index == tables->last_recording && trc_trace_is_damaged(trace);
@@ -67,6 +81,31 @@ bool trc_slice_label(struct trc_slice_tables *tables, uint32_t name, uint32_t *l
     *label = mapping->label;
     return !is_new ||
            trc_writer_add_label(&tables->writer, trc_road_name(tables->road, name), error);
+}
+
+bool trc_slice_add_timer(struct trc_slice_tables *tables, const struct trc_timer *timer,
+                         struct trc_error *error)
+{
+    const struct trc_stream *stream = &tables->road->trace.streams.items[timer->stream];
+    TRC_AUTO(trc_timer_free)
+    struct trc_timer copy = {.stream = stream->thread.index, .kind = timer->kind};
+    if (!trc_slice_go_to(tables, stream->recording, error) ||
+        !trc_slice_label(tables, timer->name, &copy.name, error))
+        return false;
+    if (!trc_timer_merge(&copy, timer) ||
+        (timer->readings && !trc_timer_add_readings(&copy, timer->readings->count)))
+        return trc_out_of_memory(error);
+    if (copy.gauge)
+        copy.gauge->last_order.time_ns -= tables->recording->offset_ns;
+    if (timer->readings)
+        *copy.readings = *timer->readings;
+    for (size_t i = 0; timer->readings && i < timer->readings->count; i++) {
+        copy.readings->items[i].amount = timer->readings->items[i].amount;
+        if (!trc_slice_label(tables, timer->readings->items[i].key, &copy.readings->items[i].key,
+                             error))
+            return false;
+    }
+    return trc_summary_writer_add(&tables->timers, &copy, tables->end.end_ns, error);
 }
 
 /* With any redaction, an entity is written only if a kept value names it: its name may be the
@@ -127,7 +166,9 @@ static bool finish_recording(struct trc_slice_tables *tables, bool more_follow,
 {
     bool is_kept = trc_road_keeps_recording(
         tables->road, (uint32_t)(tables->recording - tables->road->trace.recordings.items));
-    return (!is_kept || (add_entities(tables, error) && add_links(tables, error))) &&
+    return trc_summary_writer_flush(&tables->timers, error) &&
+           (!is_kept || tables->writer.header.is_summary ||
+            (add_entities(tables, error) && add_links(tables, error))) &&
            trc_writer_finish(&tables->writer, &tables->end, more_follow, error);
 }
 
@@ -135,17 +176,22 @@ static bool finish_recording(struct trc_slice_tables *tables, bool more_follow,
  * so that the slice has the same times. */
 static bool is_written(const struct trc_slice_tables *tables, uint32_t index)
 {
-    return trc_road_keeps_recording(tables->road, index) || !index ||
+    return trc_road_keeps_recording(tables->road, index) || index == tables->earliest_recording ||
            index == tables->latest_recording;
 }
 
 static void choose_recordings(struct trc_slice_tables *tables)
 {
     const struct trc_trace *trace = &tables->road->trace;
-    for (uint32_t i = 0; i < trace->recordings.count; i++)
-        if (trace->recordings.items[i].offset_ns + trace->recordings.items[i].end.end_ns ==
-            trace->duration_ns)
-            tables->latest_recording = i;
+    for (uint32_t i = (uint32_t)trace->recordings.count; i-- > 0;) {
+        const struct trc_recording *recording = &trace->recordings.items[i];
+        if (recording->is_superseded)
+            continue;
+        if (recording->offset_ns + recording->header.start_ns == 0)
+            tables->earliest_recording = i;
+        if (recording->offset_ns + recording->end.end_ns == trace->duration_ns)
+            tables->latest_recording = TRC_MAX(tables->latest_recording, i);
+    }
     for (uint32_t i = 0; i < trace->recordings.count; i++)
         if (is_written(tables, i))
             tables->last_recording = i;
@@ -166,6 +212,7 @@ bool trc_slice_go_to(struct trc_slice_tables *tables, uint32_t index, struct trc
 bool trc_slice_tables_start(struct trc_slice_tables *tables)
 {
     choose_recordings(tables);
+    tables->timers.writer = &tables->writer;
     return trc_array_resize(&tables->labels, tables->road->trace.names.keys.count) &&
            trc_array_resize(&tables->is_named, tables->road->entities.items.count);
 }
@@ -189,6 +236,7 @@ bool trc_slice_tables_finish(struct trc_slice_tables *tables, struct trc_error *
 void trc_slice_tables_free(struct trc_slice_tables *tables)
 {
     trc_writer_free(&tables->writer);
+    trc_summary_writer_free(&tables->timers);
     trc_array_free(&tables->labels);
     trc_array_free(&tables->is_named);
 }

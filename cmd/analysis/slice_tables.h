@@ -3,22 +3,25 @@
 #define TRC_CMD_ANALYSIS_SLICE_TABLES_H
 
 #include "cmd/analysis/road.h"
-#include "format/writer.h"
+#include "format/summary_chunks.h"
 
 struct trc_slice_label {
     uint32_t recording_plus_one; /* for which it holds */
     uint32_t label;
 };
 
-/* Set `road` and the writer's descriptor, and zero the rest. */
+/* Set `road`, `summarises` and the writer's descriptor, and zero the rest. */
 struct trc_slice_tables {
     const struct trc_road *road;
+    bool summarises; /* every recording is written as a summary */
     struct trc_writer writer;
+    struct trc_summary_writer timers;
     const struct trc_recording *recording; /* that is being written */
     struct trc_end end;
     uint32_t next_recording;
     uint32_t last_recording;                  /* of those that are written */
-    uint32_t latest_recording;                /* with which the trace ends */
+    uint32_t earliest_recording;              /* with which the trace starts */
+    uint32_t latest_recording;                /* and ends */
     TRC_ARRAY(struct trc_slice_label) labels; /* by name */
     TRC_ARRAY(bool) is_named;                 /* by entity: a value that was kept names it */
 };
@@ -35,6 +38,11 @@ int64_t trc_slice_time(const struct trc_slice_tables *tables, int64_t time_ns);
 /* A name gets its label when it is first used, so the slice has no others. */
 bool trc_slice_label(struct trc_slice_tables *tables, uint32_t name, uint32_t *label,
                      struct trc_error *error);
+
+/* Goes to the recording of the timer's stream, which is or becomes a summary, and writes it. A
+ * stream's timers come together. */
+bool trc_slice_add_timer(struct trc_slice_tables *tables, const struct trc_timer *timer,
+                         struct trc_error *error);
 
 /* Call it for each value that is written. */
 void trc_slice_note_value(struct trc_slice_tables *tables, const struct trc_value *value);

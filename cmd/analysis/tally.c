@@ -110,11 +110,19 @@ static bool group_by_arg(struct trc_tally *tally, const struct trc_block *block,
 uint32_t trc_tally_group_of(const struct trc_tally *tally, const struct trc_trace *trace,
                             uint32_t stream)
 {
-    enum trc_grouping grouping = tally->options.grouping;
-    const struct trc_stream *own = &trace->streams.items[stream];
-    if (grouping == TRC_BY_THREAD)
-        return own->identity;
-    return grouping == TRC_BY_PROCESS ? trace->recordings.items[own->recording].process : TRC_NONE;
+    switch (tally->options.grouping) {
+    case TRC_BY_STREAM:
+        return stream;
+    case TRC_BY_THREAD:
+        return trace->streams.items[stream].identity;
+    case TRC_BY_PROCESS:
+        return trc_trace_process_of(trace, stream);
+    case TRC_BY_RANK: /* which wraps round to TRC_NONE */
+        return trace->recordings.items[trc_trace_process_of(trace, stream)].header.rank_plus_one -
+               1;
+    default:
+        return TRC_NONE;
+    }
 }
 
 static inline __attribute__((always_inline)) bool
@@ -152,7 +160,8 @@ static inline __attribute__((always_inline)) bool add_to_row(struct trc_tally *t
                add_span(tally, row, span, span->flags, first + place, first + span->after);
     if (span->kind == TRC_KIND_COUNTER)
         trc_gauge_add(row->gauge, &block->values.items[span->first_value],
-                      (struct trc_sample_order){span->begin_ns, (uint64_t)chunk << 32 | place});
+                      (struct trc_sample_order){span->begin_ns, (uint64_t)chunk << 32 | place,
+                                                block->stream});
     else
         row->summary.count++;
     return true;
@@ -255,6 +264,26 @@ static bool count_activities(const struct trc_counting *counting, struct trc_tal
     return true;
 }
 
+static bool count_timers(struct trc_tally *tally, const struct trc_block *block, uint32_t group)
+{
+    TRC_EACH(timer, &block->timers) {
+        uint32_t index =
+            find_row(tally, (struct trc_row_key){timer->name, timer->kind, TRC_NONE, group});
+        if (index == TRC_NONE)
+            return false;
+        struct trc_row *row = &tally->rows.items[index];
+        if (timer->gauge)
+            trc_gauge_merge(row->gauge, timer->gauge);
+        if (timer->kind == TRC_KIND_SPAN)
+            row->overhead_ps += (unsigned __int128)timer->summary.count * tally->span_cost_ps;
+        if (!trc_summary_merge(&row->summary, &timer->summary) ||
+            (timer->readings && !trc_meter_sums_add_readings(&tally->meter_sums.items[index],
+                                                             &tally->meters, timer->readings)))
+            return false;
+    }
+    return true;
+}
+
 bool trc_counting_take(void *context, const struct trc_block *block, struct trc_job *job,
                        struct trc_error *error)
 {
@@ -269,7 +298,9 @@ bool trc_counting_take(void *context, const struct trc_block *block, struct trc_
     tally->span_cost_ps = trace->recordings.items[recording].header.span_cost_ps;
     size_t chunk = counting->road->plan.items[job->number];
     bool is_counted, is_metered = tally->meters.count;
-    if (block->holds_activities)
+    if (block->timers.count)
+        is_counted = count_timers(tally, block, group);
+    else if (block->holds_activities)
         is_counted = count_activities(counting, tally, block);
     else if (as_tree || by_arg || is_metered)
         is_counted = count_by_path_or_value(counting, tally, block, group, chunk);
@@ -295,7 +326,7 @@ bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct
 }
 
 /* Meanwhile `covered_until` in `from` holds each row's index in `into`, for its children. */
-static bool merge_tally(struct trc_tally *into, struct trc_tally *from)
+bool trc_tally_merge(struct trc_tally *into, struct trc_tally *from)
 {
     for (uint32_t i = 0; i < from->rows.count; i++) {
         struct trc_row *row = &from->rows.items[i];
@@ -340,14 +371,14 @@ bool trc_counting_finish(struct trc_counting *counting, struct trc_tally *tally)
 {
     *tally = counting->tallies.items[--counting->tallies.count];
     TRC_EACH(other, &counting->tallies)
-        if (!merge_tally(tally, other))
+        if (!trc_tally_merge(tally, other))
             return false;
     trc_counting_free(counting);
     return true;
 }
 
-bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
-                    struct trc_tally_options options, struct trc_error *error)
+bool trc_tally_count(struct trc_tally *tally, struct trc_road *road,
+                     struct trc_tally_options options, struct trc_error *error)
 {
     TRC_AUTO(trc_counting_free) struct trc_counting counting = {0};
     if (!trc_counting_start(&counting, road, options))
@@ -358,10 +389,22 @@ bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
                             .wants_meters = counting.tallies.items[0].meters.count,
                             .takes_summaries = true,
                             .waits_for_ends = true,
-                            .needs_no_turns = true};
-    return trc_summaries_check(road, options, error) && trc_road_run(road, &sink, error) &&
-           (trc_counting_finish(&counting, tally) || trc_out_of_memory(error)) &&
-           trc_summaries_add(tally, road, error);
+                            .needs_no_turns = true,
+                            .recordings = options.recordings};
+    return trc_road_run(road, &sink, error) &&
+           (trc_counting_finish(&counting, tally) || trc_out_of_memory(error));
+}
+
+bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
+                    struct trc_tally_options options, struct trc_error *error)
+{
+    if ((options.as_tree &&
+         !trc_summaries_refuse(road, "call paths for --tree or --callers", error)) ||
+        (options.grouping == TRC_BY_ARG &&
+         !trc_summaries_refuse(road, "metadata for --by arg", error)))
+        return false;
+    return road->sharing ? road->sharing->count(tally, road, &options, error)
+                         : trc_tally_count(tally, road, options, error);
 }
 
 unsigned __int128 trc_tally_row_overhead_ns(const struct trc_tally *tally, uint32_t row)

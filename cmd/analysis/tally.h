@@ -12,19 +12,23 @@ enum trc_grouping {
     TRC_BY_THREAD,
     TRC_BY_PROCESS,
     TRC_BY_ARG,
+    TRC_BY_RANK,
+    TRC_BY_STREAM,
 };
 
 struct trc_tally_options {
     enum trc_grouping grouping;
-    const char *key; /* with TRC_BY_ARG */
-    bool as_tree;    /* a span's row also stands for the kept spans around it */
+    const char *key;             /* with TRC_BY_ARG */
+    bool as_tree;                /* a span's row also stands for the kept spans around it */
+    struct trc_range recordings; /* all, if it is empty */
 };
 
 struct trc_row_key {
     uint32_t name;
     uint32_t kind;
     uint32_t parent; /* a row, or TRC_NONE */
-    /* A stream's `identity`, a recording's `process`, or a number in `args` or TRC_NONE. */
+    /* A stream or its `identity`, a recording's `process`, or else TRC_NONE, a rank or a number in
+     * `args`. */
     uint32_t group;
 };
 
@@ -52,11 +56,15 @@ struct trc_tally {
     uint32_t span_cost_ps; /* in the block being counted */
 };
 
-/* Runs the road into a zeroed tally, and adds the trace's summaries. */
+/* Runs the road into a zeroed tally. */
 bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
                     struct trc_tally_options options, struct trc_error *error);
 
-/* The same in steps and without the summaries, for a sink that makes more than one thing of each
+/* The same for the chunks that this process has, where the road has `sharing`. */
+bool trc_tally_count(struct trc_tally *tally, struct trc_road *road,
+                     struct trc_tally_options options, struct trc_error *error);
+
+/* The same in steps, for a sink that makes more than one thing of each
  * block. It starts zeroed. Starting and finishing are false without memory. */
 struct trc_counting {
     const struct trc_road *road;
@@ -78,6 +86,10 @@ uint32_t trc_tally_add_row(struct trc_tally *tally, struct trc_row_key key);
  * False without memory. */
 bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct trc_tally *from,
                          uint32_t from_row, bool are_outermost);
+
+/* Adds all of a tally with the same options and meters, and leaves that fit only to be freed. False
+ * without memory. */
+bool trc_tally_merge(struct trc_tally *into, struct trc_tally *from);
 
 /* The group of a stream's events, unless they go by an arg. */
 uint32_t trc_tally_group_of(const struct trc_tally *tally, const struct trc_trace *trace,

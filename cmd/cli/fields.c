@@ -30,6 +30,14 @@ void trc_fields_add_nothing(struct trc_fields *fields, const char *key)
     fields->items[fields->count++] = (struct trc_field){.key = key, .form = TRC_FIELD_NOTHING};
 }
 
+void trc_fields_add_rank(struct trc_fields *fields, const char *key, uint32_t rank_plus_one)
+{
+    if (rank_plus_one)
+        trc_fields_add_whole(fields, key, true, rank_plus_one - 1);
+    else
+        trc_fields_add_nothing(fields, key);
+}
+
 void trc_append_json_object(struct trc_buffer *text, const struct trc_fields *fields)
 {
     for (const struct trc_field *field = fields->items; field < fields->items + fields->count;

@@ -29,6 +29,7 @@ void trc_fields_add_value(struct trc_fields *fields, const char *key, bool is_pr
                           struct trc_value value);
 void trc_fields_add_text(struct trc_fields *fields, const char *key, struct trc_text text);
 void trc_fields_add_nothing(struct trc_fields *fields, const char *key);
+void trc_fields_add_rank(struct trc_fields *fields, const char *key, uint32_t rank_plus_one);
 
 void trc_append_json_object(struct trc_buffer *text, const struct trc_fields *fields);
 

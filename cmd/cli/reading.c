@@ -63,6 +63,9 @@ static void note_selection(struct trc_buffer *notes, const struct trc_road *road
     if (road->estimated_self)
         NOTE(notes, "the window cuts through time in which spans were left out earlier, so "
                     "the self time of the spans around them is an estimate");
+    if (road->estimated_total)
+        NOTE(notes, "timers of a summary were given one name, and their totals added; that is too "
+                    "much if one ran inside another");
     if (!trc_filter_selects(road->filter) || road->kept_span)
         return;
     if (road->from_ns > road->trace.duration_ns || road->to_ns <= 0)

@@ -17,6 +17,8 @@ static void add_group(struct trc_fields *fields, const struct trc_ranking *ranki
         trc_fields_add_nothing(fields, "arg");
     else if (grouping == TRC_BY_ARG)
         trc_fields_add_value(fields, "arg", true, trc_tally_arg(ranking->tally, group));
+    else if (grouping == TRC_BY_RANK)
+        trc_fields_add_rank(fields, "rank", group + 1);
     if (grouping != TRC_BY_THREAD && grouping != TRC_BY_PROCESS)
         return;
     bool is_thread = grouping == TRC_BY_THREAD && group != TRC_NONE;

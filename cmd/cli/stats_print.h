@@ -2,6 +2,7 @@
 #ifndef TRC_CMD_CLI_STATS_PRINT_H
 #define TRC_CMD_CLI_STATS_PRINT_H
 
+#include "cmd/analysis/balance.h"
 #include "cmd/analysis/frames.h"
 #include "cmd/analysis/ranking.h"
 #include "cmd/cli/output.h"
@@ -20,7 +21,14 @@ void trc_append_frames_table(struct trc_buffer *text, struct trc_frames *frames,
 void trc_append_frames_json(struct trc_buffer *text, struct trc_frames *frames, size_t top);
 void trc_append_frames_csv(struct trc_buffer *text, struct trc_frames *frames, size_t top);
 
-/* What both kinds of output end with: the keys about the whole trace, or how many rows are missing.
+/* And for --balance. */
+void trc_append_balance_table(struct trc_buffer *text, const struct trc_balance *balance,
+                              size_t top, struct trc_screen screen);
+void trc_append_balance_json(struct trc_buffer *text, const struct trc_balance *balance,
+                             size_t top);
+void trc_append_balance_csv(struct trc_buffer *text, const struct trc_balance *balance, size_t top);
+
+/* What all kinds of output end with: the keys about the whole trace, or how many rows are missing.
  */
 void trc_stats_finish_json(struct trc_buffer *text, const struct trc_road *road);
 void trc_stats_finish_table(struct trc_buffer *text, size_t shown, size_t left_out);

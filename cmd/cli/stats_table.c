@@ -50,7 +50,7 @@ static void add_column(struct printer *printer, const char *title, bool is_text,
 static void start_table(struct printer *printer, const char *title)
 {
     const struct trc_tally_options *options = &printer->ranking->tally->options;
-    const char *group_titles[] = {NULL, "thread", "process", options->key};
+    const char *group_titles[] = {NULL, "thread", "process", options->key, "rank"};
     trc_table_free(&printer->table);
     printer->table = (struct trc_table){.columns = printer->columns};
     add_column(printer, title, true, 0);
@@ -79,6 +79,8 @@ static void append_group(struct trc_buffer *cell, const struct trc_ranking *rank
         trc_buffer_printf(cell, "%s (%" PRIu32 ")", header->name, header->pid);
     } else if (group == TRC_NONE) {
         trc_buffer_append_string(cell, "-");
+    } else if (grouping == TRC_BY_RANK) {
+        trc_append_unsigned(cell, group);
     } else {
         struct trc_value value = trc_tally_arg(ranking->tally, group);
         trc_append_terminal_value(cell, &value);

@@ -1,7 +1,6 @@
 #include "tests/fuzz/survey.h"
 
 #include "cmd/cli/program.h"
-#include "format/summary_table.h"
 #include "tests/fuzz/harness.h"
 
 #include <stdio.h>
@@ -61,10 +60,6 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
     TRC_AUTO(trc_road_free) struct trc_road road = {0};
     struct trc_sink sink = {.context = &road, .take = check_block, .wants_all_metadata = true};
     if (!trc_road_open(&road, &invocation->request, error) || !trc_road_run(&road, &sink, error))
-        return TRC_EXIT_FAILED;
-    /* The road leaves summaries to the commands that want them, which refuse a malformed one. */
-    TRC_AUTO(trc_summary_table_free) struct trc_summary_table summaries = {0};
-    if (!trc_summary_table_read(&summaries, &road.trace, error))
         return TRC_EXIT_FAILED;
     TRC_EACH(located, &road.trace.chunks)
         found.shares_spans |= located->inherited != 0;

@@ -2,7 +2,7 @@
 unit_tests = [
   'escape',
   'numbers',
-  'summary_table',
+  'summary_chunks',
   'table',
   'glob',
   'units',

@@ -1,27 +1,34 @@
 #include "tests/unit/unit.h"
 
+#include "format/fetch.h"
 #include "format/finish.h"
 #include "format/io.h"
 #include "format/load.h"
-#include "format/summary_table.h"
+#include "format/summary_chunks.h"
 
-/* Writes a recording with thread 7, the label "a" and this timer, and reads its summaries. */
-static bool round_trip(struct trc_timer *timer, struct trc_summary_table *table)
+/* Writes a recording with thread 7, the label "a" and this timer, and reads its one chunk. */
+static bool round_trip(struct trc_timer *timer, struct trc_block *block)
 {
     struct trc_error error;
     TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
     TRC_AUTO(trc_writer_free) struct trc_writer writer = {.descriptor = trc_memory_file()};
+    TRC_AUTO(trc_summary_writer_free) struct trc_summary_writer summary = {.writer = &writer};
+    TRC_AUTO(trc_fetcher_free) struct trc_fetcher fetcher = {0};
     struct trc_header header = {.recording = 1, .run = 1, .is_summary = true};
     struct trc_end end = {.end_ns = 100, .ending = TRC_ENDING_STOPPED};
     struct trc_thread thread = {.index = 7, .name = trc_text_of("main")};
     CU_ASSERT_FATAL(trc_writer_start(&writer, &header, &error) &&
                     trc_writer_add_label(&writer, trc_text_of("a"), &error) &&
                     trc_writer_add_thread(&writer, &thread, &error) &&
-                    trc_timer_write(timer, 0, &writer, &error) &&
+                    trc_summary_writer_add(&summary, timer, end.end_ns, &error) &&
+                    trc_summary_writer_flush(&summary, &error) &&
                     trc_writer_finish(&writer, &end, false, &error));
     CU_ASSERT_FATAL(trc_trace_add_descriptor(&trace, writer.descriptor, "a.trc", &error) &&
-                    trc_trace_finish(&trace, &error));
-    return trc_summary_table_read(table, &trace, &error);
+                    trc_trace_finish(&trace, &error) && trace.chunks.count == 1);
+    struct trc_decoding decoding = {.labels = trace.recordings.items[0].labels.items,
+                                    .is_summary = true};
+    return trc_fetch_block(&fetcher, &trace, trace.chunks.items, TRC_FETCH_ALL, decoding, block,
+                           &error);
 }
 
 /* 100,000 spans of 10 ns, and 100 partial ones of 2^61 ns. */
@@ -38,9 +45,9 @@ static struct trc_timer vast_timer(void)
 TRC_TEST(sums_past_64_bits_and_counts_past_16_come_back)
 {
     TRC_AUTO(trc_timer_free) struct trc_timer timer = vast_timer();
-    TRC_AUTO(trc_summary_table_free) struct trc_summary_table table = {0};
-    CU_ASSERT_FATAL(round_trip(&timer, &table) && table.timers.count == 1);
-    struct trc_summary *summary = &table.timers.items[0].summary;
+    TRC_AUTO(trc_block_free) struct trc_block block = {0};
+    CU_ASSERT_FATAL(round_trip(&timer, &block) && block.timers.count == 1);
+    struct trc_summary *summary = &block.timers.items[0].summary;
     CU_ASSERT(summary->count == 100100 && summary->partial == 100 && summary->self_ns == 400000);
     CU_ASSERT(summary->total_ns == ((unsigned __int128)50 << 61) + 1000000);
     CU_ASSERT(summary->sum_ns == ((unsigned __int128)100 << 61) + 1000000);
@@ -59,11 +66,11 @@ TRC_TEST(a_gauge_comes_back_with_its_exact_sum)
                                        {.type = TRC_TYPE_UNSIGNED, .bits = 2}};
     struct trc_gauge written = {0};
     for (size_t i = 0; i < TRC_COUNT_OF(values); i++)
-        trc_gauge_add(&written, &values[i], (struct trc_sample_order){(int64_t)i, 0});
+        trc_gauge_add(&written, &values[i], (struct trc_sample_order){(int64_t)i, 0, 0});
     struct trc_timer timer = {.gauge = &written, .stream = 7, .kind = TRC_KIND_COUNTER};
-    TRC_AUTO(trc_summary_table_free) struct trc_summary_table table = {0};
-    CU_ASSERT_FATAL(round_trip(&timer, &table) && table.timers.count == 1);
-    const struct trc_gauge *gauge = table.timers.items[0].gauge;
+    TRC_AUTO(trc_block_free) struct trc_block block = {0};
+    CU_ASSERT_FATAL(round_trip(&timer, &block) && block.timers.count == 1);
+    const struct trc_gauge *gauge = block.timers.items[0].gauge;
     CU_ASSERT(gauge->count == 4 && trc_gauge_mean(gauge) == -1.25);
     CU_ASSERT(gauge->min.real == -1e300 && gauge->max.real == 1e300);
     CU_ASSERT(gauge->last.type == TRC_TYPE_UNSIGNED && gauge->last.bits == 2);
@@ -73,14 +80,13 @@ TRC_TEST(a_gauge_comes_back_with_its_exact_sum)
 #define ASSERT_REFUSED(field, value)                                                               \
     do {                                                                                           \
         TRC_AUTO(trc_timer_free) struct trc_timer timer = vast_timer();                            \
-        TRC_AUTO(trc_summary_table_free) struct trc_summary_table table = {0};                     \
+        TRC_AUTO(trc_block_free) struct trc_block block = {0};                                     \
         timer.field = (value);                                                                     \
-        CU_ASSERT_FALSE(round_trip(&timer, &table));                                               \
+        CU_ASSERT_FALSE(round_trip(&timer, &block));                                               \
     } while (0)
 
 TRC_TEST(a_summary_of_something_unknown_is_refused)
 {
-    ASSERT_REFUSED(stream, 8);
     ASSERT_REFUSED(name, 1);
     ASSERT_REFUSED(kind, TRC_KIND_ANNOTATE);
     ASSERT_REFUSED(kind, TRC_KIND_COUNTER);
