@@ -211,15 +211,16 @@ static void take_counters(struct event *event)
     size_t count = 0, most_items = parcel->items.count + TRC_MAX_FRAME_SIZE;
     event->item.later_series = (uint16_t)TRC_MIN(parcel->value_count, TRC_MAX_KEYS);
     for (size_t at = 0; at < parcel->values.count && !parcel->failed;) {
-        struct trc_value value = trc_values_next(parcel->values.items, &at), number = value;
+        struct trc_value value;
+        trc_values_read(parcel->values.items, &at, &value);
         struct trc_text key = parcel->names.keys.items[value.key];
         if (event->item.later_series)
             event->item.later_series--;
         if (trc_text_starts_with(key, TRC_PATH_PREFIX) ||
             trc_text_starts_with(key, TRC_TEXT_PREFIX))
             continue;
-        if (value.type == TRC_TYPE_STRING)
-            number = trc_json_value_of(trc_value_text(&value));
+        struct trc_value number =
+            value.type == TRC_TYPE_STRING ? trc_json_value_of(trc_value_text(&value)) : value;
         number.key = value.key;
         if (number.type == TRC_TYPE_STRING || parcel->items.count > most_items)
             parcel->skipped.by_phase['C']++;

@@ -6,7 +6,7 @@
 #include "cmd/import/runs.h"
 
 enum {
-    TRC_RUN_SIZE = 8 << 20
+    TRC_RUN_SIZE = 4 << 20
 };
 
 /* Zeroed, it is empty. Set `errand.has_own_thread` to spill and merge beside the caller. */

@@ -10,7 +10,7 @@ enum {
     FIRST_BLOCK_SIZE = 1000,
     /* Before a block, for the end of the window, so that sliding seldom copies more than that. */
     HEADROOM = 32 << 10,
-    LARGEST_BLOCK_SIZE = (4 << 20) - 2 * HEADROOM,
+    LARGEST_BLOCK_SIZE = (2 << 20) - 2 * HEADROOM,
     PACKED_SIZE = 64 << 10,
     GZIP_WINDOW_BITS = 15 + 16,
 };

@@ -139,7 +139,8 @@ static void take_metadata(struct trc_importer *importer, const struct trc_parcel
     const struct trc_text *names = parcel->names.keys.items;
     bool is_known = false;
     for (size_t at = 0; at < item->values_size;) {
-        struct trc_value value = trc_values_next(item + 1, &at);
+        struct trc_value value;
+        trc_values_read(item + 1, &at, &value);
         for (size_t i = 0; i < TRC_COUNT_OF(properties); i++) {
             if (!trc_text_is(names[item->name], properties[i].event_name) ||
                 !trc_text_is(names[value.key], properties[i].key))
@@ -172,7 +173,8 @@ static inline bool renumber(struct trc_importer *importer, const struct trc_parc
     item->order += importer->item_count;
     for (size_t at = 0; at < item->values_size;) {
         uint8_t *head = (uint8_t *)(item + 1) + at;
-        struct trc_value value = trc_values_next(item + 1, &at);
+        struct trc_value value;
+        trc_values_read(item + 1, &at, &value);
         trc_values_set_head(head, map_name(importer, parcel, value.key), value.type);
     }
     return *track_plus_one && !importer->lacks_memory;

@@ -36,22 +36,24 @@ static inline void trc_values_append(struct trc_buffer *values, uint32_t key,
     }
 }
 
-/* Reads the value at `*offset`, and moves that past it. */
-static inline struct trc_value trc_values_next(const void *values, size_t *offset)
+/* Reads the value at `*offset`, and moves that past it. Returning it instead would stall on the
+ * copy. */
+static inline void trc_values_read(const void *values, size_t *offset, struct trc_value *value)
 {
     const char *at = (const char *)values + *offset;
     uint32_t head;
     memcpy(&head, at, sizeof head);
-    struct trc_value value = {.key = head >> 3, .type = (enum trc_type)(head & 7)};
-    if (value.type == TRC_TYPE_STRING) {
-        memcpy(&value.size, at + 4, 4);
-        value.text = at + 8;
-        *offset += 8 + (size_t)value.size;
+    value->key = head >> 3;
+    value->type = (enum trc_type)(head & 7);
+    value->size = value->next = 0;
+    if (value->type == TRC_TYPE_STRING) {
+        memcpy(&value->size, at + 4, 4);
+        value->text = at + 8;
+        *offset += 8 + (size_t)value->size;
     } else {
-        memcpy(&value.bits, at + 4, 8);
+        memcpy(&value->bits, at + 4, 8);
         *offset += 12;
     }
-    return value;
 }
 
 #endif

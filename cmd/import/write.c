@@ -37,7 +37,7 @@ struct scribe {
     TRC_ARRAY(struct open_end) open;
     TRC_ARRAY(uint64_t) shortened; /* by track */
     struct trc_sorter overlaps;    /* spans that fit no nesting, and become activities */
-    struct trc_value values[TRC_MAX_KEYS];
+    struct trc_value values[TRC_MAX_KEYS + 1]; /* the last takes those past the limit */
 };
 
 static void scribe_free(struct scribe *scribe)
@@ -138,16 +138,17 @@ static bool add_item(struct scribe *scribe, const struct trc_item *item, struct 
             label, TRC_TYPE_UNSIGNED, .bits = (uint64_t)item->track << 1 | item->is_partial};
     }
     for (size_t at = 0; at < item->values_size;) {
-        struct trc_value value = trc_values_next(item + 1, &at);
-        if (item->kind == TRC_ITEM_FOREIGN_FLOW && !count)
-            value.bits += scribe->importer->fingerprint;
+        struct trc_value *value = &scribe->values[count];
+        trc_values_read(item + 1, &at, value);
         if (count == TRC_MAX_KEYS)
             scribe->shortened.items[item->track]++;
-        else if (label_of(scribe, value.key, &value.key, error))
-            scribe->values[count++] = value;
+        else if (label_of(scribe, value->key, &value->key, error))
+            count++;
         else
             return false;
     }
+    if (item->kind == TRC_ITEM_FOREIGN_FLOW)
+        scribe->values->bits += scribe->importer->fingerprint;
     trc_builder_add(scribe->builder, shape_of(scribe, item, label, count), time_ns, scribe->values);
     return !scribe->builder->failed || trc_out_of_memory(error);
 }
