@@ -51,7 +51,7 @@ keep the file's.
 Of two spans that begin together, the longer is the parent. A span that overlaps
 another without nesting keeps its times and becomes an activity.
 
-5 and "5" are the same thread. A pid or tid that is no number from 0 to 2^32-1
+5, 5.0 and "5" are the same thread. A pid or tid that is no number from 0 to 2^32-1
 shows as 0, and serves as the name unless the file gives one.
 
 Whatever is skipped is counted in a note: events of other phases, other metadata
@@ -114,6 +114,10 @@ the byte offset of the trouble in the uncompressed text, and exit status 3.
 :  256 levels
 |  values of one event
 :  1,024, and 48 fields beside the usual ones; more are counted
+|  the counters of one event
+:  64 times its size, with its name and fields on each; more are counted
+|  spans open at once on a thread, or with one async id
+:  500,000
 |  the name of a process, and its labels
 :  255 bytes each
 |  distinct names, keys and threads

@@ -142,8 +142,8 @@ own 22 in a flat loop, so a loop that does nothing but record waits for it.
 is there. *--frames* decodes the trace twice, since it must know the frames'
 ends before it can split spans.
 
-JSON is parsed on one thread. Its profile is flat: a quarter goes to keys and
-scalars, and no function has more than 11%.
+JSON is parsed on all cores, but inflating gzip and encoding the sorted events
+each take one.
 
 # RUNNING THE BENCHMARK
 
@@ -304,6 +304,18 @@ recording, *trc stats* must count every span, or the row fails.
 *json*
 	*trc stats* on trc's own Chrome export of the workload, at about 1 GB and
 	100 MB. On the smaller, Node only reads the file and calls JSON.parse.
+
+*json-memory*
+	*trc stats* on 50 MB of JSON, and with *--large* on 5 GB, which needs about as
+	much again under *TMPDIR*. The spans are on 16 threads, a quarter of them as a
+	B and an E and the rest with a nested argument. The file is made of shuffled
+	blocks that each cover the trace's whole time.
+
+*json-size*
+	*trc import* on each .json and .json.gz file in the folder that the variable
+	*JSON_TRACES* names, against the file as it is if gzipped, and else after
+	gzip -6. The target is for the sums. Each process and thread costs a few
+	hundred bytes, so a small file with many of them grows.
 
 # HOW THE PEERS ARE RUN
 

@@ -5,8 +5,13 @@
 #include "cmd/import/values.h"
 #include "format/hash.h"
 
+enum {
+    MOST_GROWTH = 64 /* of an event's size, as its series become counters */
+};
+
 struct event {
     struct trc_parcel *parcel;
+    size_t text_size;
     char phase;
     bool has_made_up_id;
     struct trc_item item;
@@ -204,11 +209,16 @@ static void add_counter(struct event *event, struct trc_value number, bool is_fi
     parcel->values.count = first_value;
 }
 
-/* Each value is a counter of its own. */
+static size_t size_of(const struct trc_parcel *parcel)
+{
+    return parcel->items.count + parcel->names.storage.total;
+}
+
+/* Each value is a counter of its own, which repeats the event's name and fields. */
 static void take_counters(struct event *event)
 {
     struct trc_parcel *parcel = event->parcel;
-    size_t count = 0, most_items = parcel->items.count + TRC_MAX_FRAME_SIZE;
+    size_t count = 0, most_size = size_of(parcel) + MOST_GROWTH * event->text_size;
     event->item.later_series = (uint16_t)TRC_MIN(parcel->value_count, TRC_MAX_KEYS);
     for (size_t at = 0; at < parcel->values.count && !parcel->failed;) {
         struct trc_value value;
@@ -222,7 +232,7 @@ static void take_counters(struct event *event)
         struct trc_value number =
             value.type == TRC_TYPE_STRING ? trc_json_value_of(trc_value_text(&value)) : value;
         number.key = value.key;
-        if (number.type == TRC_TYPE_STRING || parcel->items.count > most_items)
+        if (number.type == TRC_TYPE_STRING || size_of(parcel) > most_size)
             parcel->skipped.by_phase['C']++;
         else
             add_counter(event, number, !count++);
@@ -320,10 +330,12 @@ static inline void take_event(struct event *event)
 bool trc_read_event(struct trc_parcel *parcel, struct trc_json *json)
 {
     struct event event; /* too big to clear for each event */
+    const char *start = json->at;
     trc_read_fields(parcel, json, &event.fields);
     if (json->failed || !usual(&event, TRC_FIELD_PHASE).size)
         return false;
     event.parcel = parcel;
+    event.text_size = (size_t)(json->at - start);
     event.has_made_up_id = false;
     event.phase = *usual(&event, TRC_FIELD_PHASE).bytes;
     event.item =

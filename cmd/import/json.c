@@ -101,7 +101,7 @@ static inline bool is_digit(char byte)
 }
 
 /* Reads an integer that fits, or a decimal short enough for one division to round it right. */
-static bool read_plain_number(struct trc_text spelling, struct trc_value *value)
+static bool read_plain_number(struct trc_text spelling, enum trc_type *type, uint64_t *bits)
 {
     const char *at = spelling.bytes, *end = at + spelling.size;
     bool is_negative = *at == '-';
@@ -112,9 +112,8 @@ static bool read_plain_number(struct trc_text spelling, struct trc_value *value)
             __builtin_add_overflow(magnitude, (unsigned)(*at - '0'), &magnitude))
             return false;
     if (at == end) {
-        *value = (struct trc_value){
-            .type = is_negative || magnitude <= INT64_MAX ? TRC_TYPE_SIGNED : TRC_TYPE_UNSIGNED,
-            .bits = is_negative ? -magnitude : magnitude};
+        *type = is_negative || magnitude <= INT64_MAX ? TRC_TYPE_SIGNED : TRC_TYPE_UNSIGNED;
+        *bits = is_negative ? -magnitude : magnitude;
         return at > first && (!is_negative || magnitude <= (uint64_t)INT64_MAX + 1);
     }
     if (at == first || *at != '.' || end - first > 16)
@@ -122,8 +121,9 @@ static bool read_plain_number(struct trc_text spelling, struct trc_value *value)
     uint64_t scale = 1;
     for (at++; at < end && is_digit(*at); at++, scale *= 10)
         magnitude = magnitude * 10 + (unsigned)(*at - '0');
-    double real = (double)magnitude / (double)scale;
-    *value = (struct trc_value){.type = TRC_TYPE_DOUBLE, .real = is_negative ? -real : real};
+    double real = (is_negative ? -(double)magnitude : (double)magnitude) / (double)scale;
+    *type = TRC_TYPE_DOUBLE;
+    memcpy(bits, &real, sizeof real);
     return at == end;
 }
 
@@ -142,9 +142,10 @@ static bool read_any_double(struct trc_text spelling, double *real)
 
 struct trc_value trc_json_value_of(struct trc_text spelling)
 {
-    struct trc_value value;
-    if (spelling.size && read_plain_number(spelling, &value))
-        return value;
+    enum trc_type type;
+    uint64_t bits;
+    if (spelling.size && read_plain_number(spelling, &type, &bits))
+        return (struct trc_value){.type = type, .bits = bits};
     bool is_true = trc_text_equal(spelling, trc_text_of("true"));
     if (is_true || trc_text_equal(spelling, trc_text_of("false")))
         return (struct trc_value){.type = TRC_TYPE_BOOL, .bits = is_true};

@@ -133,6 +133,9 @@ static bool take_half(struct trc_importer *importer, struct open_begins *open,
                       const struct trc_item *item, struct trc_error *error)
 {
     if (item->kind == TRC_ITEM_BEGIN || item->kind == TRC_ITEM_ASYNC_BEGIN) {
+        if (open->begins.count == TRC_MAX_OPEN_SPANS)
+            return trc_fail(error,
+                            "a thread or an async id is past the limit of 500,000 open spans");
         struct open_begin begin = {*item, open->values.count, false};
         trc_buffer_append(&open->values, item + 1, item->values_size);
         return (!open->values.failed && trc_array_push(&open->begins, begin)) ||

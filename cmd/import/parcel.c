@@ -1,5 +1,7 @@
 #include "cmd/import/parcel.h"
 
+#include <ctype.h>
+
 enum {
     /* A parcel that once took a huge event gives the memory back. */
     MAX_SPARE_CAPACITY = 1 << 20
@@ -32,9 +34,22 @@ uint32_t trc_parcel_name(struct trc_parcel *parcel, struct trc_text text)
     return 0;
 }
 
+/* A file that went through a data frame has 5.0 for 5. */
+static struct trc_text without_zero_fraction(struct trc_text id)
+{
+    size_t digits = id.size && *id.bytes == '-';
+    while (digits < id.size && isdigit((unsigned char)id.bytes[digits]))
+        digits++;
+    bool has_one =
+        digits && trc_text_is((struct trc_text){id.bytes + digits, id.size - digits}, ".0");
+    return (struct trc_text){id.bytes, has_one ? digits : id.size};
+}
+
 /* A track's key is the size of the pid, the pid and the tid. */
 static uint32_t look_up_track(struct trc_parcel *parcel, struct trc_text pid, struct trc_text tid)
 {
+    pid = without_zero_fraction(pid);
+    tid = without_zero_fraction(tid);
     parcel->scratch.count = 0;
     trc_buffer_append(&parcel->scratch, &pid.size, sizeof pid.size);
     trc_buffer_append(&parcel->scratch, pid.bytes, pid.size);

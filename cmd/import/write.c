@@ -32,7 +32,6 @@ struct scribe {
     uint32_t process;
     uint32_t stream;
     uint32_t chunk_count;
-    uint16_t later_series;                 /* of the last counter */
     TRC_ARRAY(struct mapped_label) labels; /* by name */
     TRC_ARRAY(struct open_end) open;
     TRC_ARRAY(uint64_t) shortened; /* by track */
@@ -85,9 +84,7 @@ static bool make_room_for_series(struct scribe *scribe, const struct trc_item *i
 {
     const struct trc_builder *builder = scribe->builder;
     size_t count = item->later_series + (size_t)1;
-    bool is_first = !scribe->later_series;
-    scribe->later_series = item->later_series;
-    return !is_first || !scribe->is_building ||
+    return !scribe->is_building ||
            (builder->event_count + count <= TRC_MAX_CHUNK_EVENTS &&
             builder->weight + count * SERIES_WEIGHT <= TRC_FULL_CHUNK_WEIGHT) ||
            finish_chunk(scribe, error);

@@ -47,9 +47,10 @@ class Figure:
 @dataclass(frozen=True)
 class Skipped:
     peer: str
+    reason: str = "it is not installed"
 
     def __str__(self) -> str:
-        return f"  {self.peer}: skipped, because it is not installed"
+        return f"  {self.peer}: skipped, because {self.reason}"
 
 
 Line = Figure | Skipped

@@ -1,17 +1,23 @@
 """Measurements of reading Chrome JSON."""
 
+import gzip
+import json
+import os
+import random
 import shutil
 from functools import partial
 from pathlib import Path
 from typing import Iterator
 
 from figures import Figure, Line, Ratio, Skipped, Target
-from processes import Command, peak_mib, run
+from processes import Command, Failure, peak_mib, run
 from reading import elapsed_ms, new_trace
 from recorders import TRC
 from workspace import Workspace, remove
 
 NODE_PARSE = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"
+BLOCK_SPANS = 50_000
+BYTES_PER_SPAN = 5  # so the large run's 1,000M spans become 5 GB
 
 
 def new_json(workspace: Workspace, spans: int) -> Path:
@@ -40,3 +46,65 @@ def json_stats(workspace: Workspace, rate: Target, memory: Target, node: Target)
     else:
         yield Skipped("Node")
     remove(large)
+
+
+def shuffled_block(generator: random.Random) -> bytes:
+    """Spans all over the trace's time. Each ts ends in NNNNN, for the number of the block."""
+    lines = []
+    for slot in range(1, BLOCK_SPANS + 1):
+        head = f'{{"pid":1,"tid":{slot % 16},"name":"function_{slot % 61}","ts":{slot}NNNNN'
+        if slot % 4:
+            lines.append(f'{head}.125,"ph":"X","dur":0.5,"args":{{"data":{{"bytes":{slot}}}}}}},\n')
+        else:
+            lines += [f'{head}.125,"ph":"B"}},\n', f'{head}.625,"ph":"E"}},\n']
+    generator.shuffle(lines)
+    return "".join(lines).encode()
+
+
+def write_shuffled(path: Path, size: int) -> int:
+    """Returns how many spans it wrote."""
+    generator = random.Random(1)
+    blocks = [shuffled_block(generator) for _ in range(7)]
+    numbers = list(range(-(-size // len(blocks[0]))))
+    generator.shuffle(numbers)
+    with path.open("wb") as file:
+        file.write(b"[")
+        for number in numbers:
+            file.write(generator.choice(blocks).replace(b"NNNNN", b"%05d" % number))
+    return len(numbers) * BLOCK_SPANS
+
+
+def shuffled_memory(workspace: Workspace, target: Target) -> Iterator[Line]:
+    path, report = workspace.new_path("shuffled.json"), workspace.new_path("stats.json")
+    for spans in filter(None, (workspace.spans, workspace.large_spans)):
+        written = write_shuffled(path, spans * BYTES_PER_SPAN)
+        label = f"trc stats, {path.stat().st_size / 1e6:,.0f} MB"
+        peak = peak_mib([workspace.trc, "stats", "--json", path], report)
+        remove(path)
+        rows = json.loads(report.read_text())["spans"]
+        if sum(row["self_ns"] for row in rows) != written * 500:
+            raise Failure("trc does not find every span")
+        yield Figure(label, peak, "MiB", target=target)
+
+
+def gzipped_size(path: Path) -> int:
+    data = path.read_bytes()
+    return len(data if data.startswith(b"\x1f\x8b") else gzip.compress(data, 6))
+
+
+def imported_size(workspace: Workspace, target: Target) -> Iterator[Line]:
+    """Real traces belong to other projects, so JSON_TRACES names a folder of them."""
+    if not (folder := os.environ.get("JSON_TRACES")):
+        yield Skipped("real traces", "JSON_TRACES names no folder of them")
+        return
+    paths = sorted([*Path(folder).glob("*.json"), *Path(folder).glob("*.json.gz")])
+    if not paths:
+        raise Failure(f"{folder} has no .json or .json.gz files")
+    output, before, after = workspace.new_path("imported.trc"), 0, 0
+    for path in paths:
+        run([workspace.trc, "import", path, "-o", output])
+        gzipped, imported = gzipped_size(path), output.stat().st_size
+        before, after = before + gzipped, after + imported
+        yield Figure(path.name, imported / 1000, "kB", Ratio(imported / gzipped, "gzip's"))
+    yield Figure(f"all {len(paths)} files", after / 1000, "kB", Ratio(after / before, "gzip's"),
+                 target)

@@ -64,8 +64,8 @@ def capture(command: Command, **options: Any) -> tuple[str, Cost]:
         return output.read(), cost
 
 
-def peak_mib(command: Command) -> float:
+def peak_mib(command: Command, output: Path = NOWHERE) -> float:
     """A child's peak starts from its parent's size, so GNU time stands between it and Python."""
     with tempfile.NamedTemporaryFile("r") as report:
-        run(["time", "--format=%M", f"--output={report.name}", *command])
+        run(["time", "--format=%M", f"--output={report.name}", *command], output)
         return int(report.read()) / 1024

@@ -80,7 +80,7 @@ def test_shuffled_events_of_both_forms_nest_as_they_were_made(trc, save, seed):
         spans = []
         random_tree(generator, 0, 100000, 5, spans)
         for name, begin, end, own in spans:
-            where = {"tid": generator.choice([tid, str(tid)])}
+            where = {"tid": generator.choice([tid, str(tid), float(tid)])}
             events += ([complete(name, begin, end - begin, **where)] if generator.random() < 0.5
                        else [event("B", name, begin, **where), event("E", "", end, **where)])
             sums = zip(expected.get(name, (0, 0, 0)), (1, (end - begin) * 1000, own * 1000))
@@ -101,6 +101,44 @@ def test_more_events_than_memory_holds_are_sorted_on_disk(trc, save):
     path = save(f'[{",".join(lines)},{{"ph":"X","name":"all","ts":0,"dur":{2 * count}}}]')
     assert figures(trc, path) == {"s": (count, count * 1000, count * 1000),
                                   "all": (1, count * 2000, count * 1000)}
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_objects_that_look_like_events_inside_others_are_not_taken(trc, save, jobs):
+    """Each thread guesses where an event starts, and here nearly every guess is wrong."""
+    decoy = complete("decoy", 0, 1)
+    text = json.dumps([complete("real", 2 * ts, 1, args={"list": [decoy] * (ts % 40), "text": "T"})
+                       for ts in range(3000)]).replace('"T"', '"},{ {} ] {"')
+    assert figures(trc, save(text), "-j", jobs) == {"real": (3000, 3000000, 3000000)}
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_damage_anywhere_in_a_long_file_costs_only_its_events(trc, save, jobs):
+    lines = [json.dumps(complete("a", 2 * ts, 1)) for ts in range(70000)]
+    broken = random.Random(3).sample(range(len(lines)), 9)
+    for number in broken:
+        lines[number] = lines[number].replace(":", "@", 1)
+    text = f"[{','.join(lines)}]"
+    assert trc.spans(save(text), "-j", jobs, status=3)["a"]["count"] == 70000 - 9
+    message = trc("stats", "in.json", "-j", jobs, status=3).err
+    assert all(f"byte {text.index(lines[number])};" in message for number in broken)
+
+
+def test_events_larger_than_a_window_are_sorted_on_disk_whole(trc, save):
+    sizes = {5: 5 << 20, 1: 40000, 4: 3 << 20, 2: 200000, 3: 3 << 20}
+    path = save([event("i", "a", ts, args={"text": str(ts) * size}) for ts, size in sizes.items()])
+    assert [item["args"]["text"] for item in dumped(trc, path)] == [
+        str(ts) * size for ts, size in sorted(sizes.items())]
+
+
+def test_decimals_have_the_value_that_python_gives_them(trc, save):
+    generator = random.Random(4)
+    spellings = [f"{generator.choice(['', '-'])}{generator.randrange(10**generator.randrange(17))}."
+                 + "".join(generator.choices("0123456789", k=generator.randrange(1, 18)))
+                 for _ in range(3000)]
+    lines = (f'{{"ph":"i","ts":0,"args":{{"x":{spelling}}}}}' for spelling in spellings)
+    assert [item["args"]["x"] for item in dumped(trc, save(f"[{','.join(lines)}]"))] == list(
+        map(float, spellings))
 
 
 def test_a_span_that_overlaps_keeps_its_times_outside_the_nesting(trc, save):
@@ -181,6 +219,31 @@ def test_skipped_events_are_counted_by_phase(trc, save):
     assert "2 of phase Z, 1 with no phase or no valid time" in trc("stats", path).err
 
 
+def test_sections_that_viewers_show_are_named_when_skipped(trc, save):
+    path = save({"traceEvents": TWO, "samples": [], "stackFrames": {"1": {"name": "f"}},
+                 "systemTraceEvents": ""})
+    assert trc("stats", path).err == 'trc: in.json: its "stackFrames" are skipped\n'
+
+
+def test_values_past_the_limit_are_counted(trc, save):
+    path = save([event("i", "a", 0, args={str(number): number for number in range(1030)})])
+    assert len(dumped(trc, path)[0]["args"]) == 1024
+    assert "left out: 6" in trc("stats", path).err
+
+
+def test_a_counter_cannot_multiply_a_huge_name_without_end(trc, save):
+    path = save([event("C", "n" * 100000, 0, args={str(number): 1 for number in range(1000)})])
+    result = trc("stats", "--json", path)
+    kept = len(parse_json(result.stdout)["counters"])
+    assert 60 < kept < 80 and f"{1000 - kept} of phase C" in result.err
+
+
+def test_the_labels_of_a_process_add_up(trc, save):
+    path = save(TWO + [event("M", "process_labels", 0, args={"labels": labels})
+                       for labels in ("tab 1", "tab", "tab 1")])
+    assert b'{"labels":"tab 1,tab"}' in trc("export", "--chrome", path).stdout
+
+
 @pytest.mark.parametrize("text, offset", [
     (f"[{A},{B},{A[:20]}", len(A + B) + 3), (f'[{A},{{"ph":"X",@@,"args":{{}}}},{B}]', len(A) + 2),
     (f"[{A},\0\0\0{B}]", len(A) + 2)])
@@ -197,7 +260,8 @@ def test_gzip_that_is_cut_short_is_flagged(trc, save):
     ('{"name": "package"}', "not a trace"), ("[1, 2, 3]", "not a trace"),
     ('[{"id": 1}]', "not a trace"), (json.dumps(TWO).encode("utf-16"), "UTF-16"),
     ('[{"ph":"X","args":{"a":' + "[" * 300, "256 levels"),
-    ('[{"ph":"X","name":"' + "a" * (40 << 20), "16 MiB")], ids=range(6))
+    ('[{"ph":"X","name":"' + "a" * (40 << 20), "16 MiB"),
+    ("[" + '{"ph":"b","ts":0},' * 500001, "500,000 open")], ids=range(7))
 def test_what_is_no_trace_or_past_a_limit_is_refused(trc, save, text, cause):
     assert cause in trc("stats", save(text), status=1).err
 
