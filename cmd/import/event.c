@@ -180,9 +180,10 @@ static void add_bound_flows(struct event *event)
 static uint32_t name_of_counter(struct event *event, struct trc_text series)
 {
     struct trc_buffer *name = &event->parcel->scratch;
-    struct trc_text parts[] = {usual(event, TRC_FIELD_NAME), id_of(event).token.text, series};
+    struct trc_text parts[] = {usual(event, TRC_FIELD_NAME), id_of(event).token.text,
+                               trc_text_is(series, "value") ? trc_text_of("") : series};
     name->count = 0;
-    for (size_t i = 0; i < TRC_COUNT_OF(parts) - trc_text_is(series, "value"); i++) {
+    for (size_t i = 0; i < TRC_COUNT_OF(parts); i++) {
         trc_buffer_append_string(name, parts[i].size && name->count ? " " : "");
         trc_buffer_append(name, parts[i].bytes, parts[i].size);
     }
