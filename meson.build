@@ -32,6 +32,7 @@ endif
 
 command_option = get_option('command')
 if command_option.enabled() or (command_option.auto() and not meson.is_subproject())
+  subdir('libtrace/functions')
   subdir('cmd')
   # Declared here so that it is built as BUILD/trc.
   trc_executable = executable('trc', 'cmd/main.c',

@@ -2,6 +2,7 @@
 
 #include "format/io.h"
 #include "libtrace/activity.h"
+#include "libtrace/function_spans.h"
 #include "libtrace/lane.h"
 #include "libtrace/ledger.h"
 #include "libtrace/thread.h"
@@ -50,6 +51,8 @@ static void become_writer(void)
     if (lsan_disable)
         lsan_disable();
     trc_this_thread.is_muted = true;
+    if (trc_hooks_ignore_thread)
+        trc_hooks_ignore_thread();
     prctl(PR_SET_NAME, "trc writer");
 }
 

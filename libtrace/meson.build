@@ -10,6 +10,7 @@ recorder_sources = files(
   'encode.c',
   'entity.c',
   'flight.c',
+  'function_spans.c',
   'held_file.c',
   'history.c',
   'identity.c',

@@ -12,7 +12,7 @@ enum verdict {
     SKIPPED,
 };
 
-struct trc_policy trc_policy = {.plain_gate = UINT64_MAX};
+struct trc_policy trc_policy = {.plain_gate = UINT64_MAX, .function_gate = UINT64_MAX};
 uint32_t trc_generation_;
 int trc_level_;
 
@@ -20,6 +20,7 @@ int trc_level_;
 static char include[TRC_MAX_PATTERN_LIST + 2], exclude[TRC_MAX_PATTERN_LIST + 2];
 static int level;
 static bool is_paused;
+static bool is_plain_for_functions;
 static uint32_t verdict_count;
 
 static uint8_t verdicts[TRC_MAX_LABELS]; /* atomic; by label */
@@ -42,6 +43,16 @@ static void publish_level(void)
     __atomic_store_n(&trc_level_, is_paused ? 0 : level, __ATOMIC_RELAXED);
 }
 
+static void publish_plainness(uint32_t generation)
+{
+    uint64_t gate = generation && is_plain_for_functions ? generation : UINT64_MAX;
+    bool has_functions = TRC_POLICY(has_functions);
+    __atomic_store_n(&trc_policy.is_plain, is_plain_for_functions && !has_functions,
+                     __ATOMIC_RELAXED);
+    __atomic_store_n(&trc_policy.plain_gate, has_functions ? UINT64_MAX : gate, __ATOMIC_RELAXED);
+    __atomic_store_n(&trc_policy.function_gate, gate, __ATOMIC_RELAXED);
+}
+
 void trc_policy_set(const struct trc_options *options, char *unavailable, size_t unavailable_size)
 {
     bool has_meters = trc_meters_choose(options->meters, unavailable, unavailable_size);
@@ -55,19 +66,22 @@ void trc_policy_set(const struct trc_options *options, char *unavailable, size_t
     __atomic_store_n(&trc_policy.has_meters, has_meters, __ATOMIC_RELAXED);
     __atomic_store_n(&trc_policy.max_depth, options->max_depth ? options->max_depth : UINT32_MAX,
                      __ATOMIC_RELAXED);
-    __atomic_store_n(&trc_policy.is_plain,
-                     trc_clock_kind != TRC_CLOCK_SYSTEM && !filters_names && !has_meters &&
-                         !options->max_depth,
-                     __ATOMIC_RELAXED);
+    is_plain_for_functions =
+        trc_clock_kind != TRC_CLOCK_SYSTEM && !filters_names && !has_meters && !options->max_depth;
     level = options->level;
     publish_level();
 }
 
+void trc_policy_expect_functions(void)
+{
+    TRC_LOCK_TO_END_OF_BLOCK;
+    __atomic_store_n(&trc_policy.has_functions, true, __ATOMIC_RELAXED);
+    publish_plainness(__atomic_load_n(&trc_generation_, __ATOMIC_RELAXED));
+}
+
 void trc_set_generation(uint32_t generation)
 {
-    __atomic_store_n(&trc_policy.plain_gate,
-                     generation && TRC_POLICY(is_plain) ? generation : UINT64_MAX,
-                     __ATOMIC_RELAXED);
+    publish_plainness(generation);
     __atomic_store_n(&trc_generation_, generation, __ATOMIC_RELEASE);
 }
 

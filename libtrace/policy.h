@@ -12,9 +12,11 @@ enum {
 extern __attribute__((visibility("hidden"))) struct trc_policy {
     /* The generation if the recording is plain, and otherwise what no thread's `gate` ever is. */
     uint64_t plain_gate;
-    bool is_plain; /* the clock is a counter, and none of the rest applies */
+    uint64_t function_gate; /* the same for function_spans.c, to which `has_functions` is plain */
+    bool is_plain;          /* the clock is a counter, and none of the rest applies */
     bool filters_names;
     bool has_meters;
+    bool has_functions; /* are traced, so that each marked event must look at the open calls */
     uint32_t max_depth;
 } trc_policy;
 
@@ -22,6 +24,9 @@ extern __attribute__((visibility("hidden"))) struct trc_policy {
 
 /* Before a recording starts. It names the meters that the machine lacks in `unavailable`. */
 void trc_policy_set(const struct trc_options *options, char *unavailable, size_t unavailable_size);
+
+/* Sets `has_functions`, for this recording and later ones. */
+void trc_policy_expect_functions(void);
 
 /* Makes `generation` that of the recording under way, or with 0 stops all events. */
 void trc_set_generation(uint32_t generation);

@@ -4,14 +4,12 @@
 #include "libtrace/activity.h"
 #include "libtrace/append.h"
 #include "libtrace/clock.h"
+#include "libtrace/function_spans.h"
 #include "libtrace/meters.h"
 #include "libtrace/policy.h"
 #include "libtrace/registry.h"
 #include "libtrace/site.h"
 #include "libtrace/traceme.h"
-
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-#define APART static __attribute__((noinline))
 
 enum {
     USUAL_ARG_COUNT = 16,
@@ -19,20 +17,10 @@ enum {
     MOST_ARGS_IN_NAME = 64,
 };
 
-APART uint32_t record_plain_slowly(int kind, uint32_t site, uint64_t ticks, uintptr_t frame)
+__attribute__((noinline)) uint32_t trc_record_plain_slowly(int kind, uint32_t site, uint64_t ticks,
+                                                           uintptr_t frame)
 {
     return trc_record_slowly(&trc_this_thread, trc_plain_event(kind, site, ticks), frame);
-}
-
-/* Every call here is a tail call, so the usual case saves no register. */
-TRC_HOT uint32_t record_plain(int kind, uint32_t site, uint32_t generation, uintptr_t frame)
-{
-    struct trc_event event = trc_plain_event(kind, site, trc_counter_ticks());
-    if (!trc_append(&trc_this_thread, &event, frame))
-        return record_plain_slowly(kind, site, event.ticks, frame);
-    return unlikely(trc_this_thread.has_spill)
-               ? trc_clear_spill(&trc_this_thread, generation, frame)
-               : generation;
 }
 
 uint32_t trc_record_skip(uint32_t name_hash, uintptr_t frame)
@@ -40,7 +28,7 @@ uint32_t trc_record_skip(uint32_t name_hash, uintptr_t frame)
     struct trc_recording_thread *thread = &trc_this_thread;
     uint32_t generation = trc_generation();
     if (!generation || thread->dropped_depth || !trc_is_ready(thread, generation))
-        return record_plain_slowly(TRC_EVENT_SKIP, name_hash, 0, frame);
+        return trc_record_plain_slowly(TRC_EVENT_SKIP, name_hash, 0, frame);
     trc_become_busy(thread, frame);
     trc_ring_skip(thread, name_hash);
     trc_become_idle(thread);
@@ -55,18 +43,9 @@ static bool is_metered(const struct trc_recording_thread *thread)
 }
 
 /* The meters are read inside the span, so that its CPU time is never more than its duration. */
-static uint32_t record_by_policy(struct trc_event *event, bool is_mark, uintptr_t frame)
+uint32_t trc_record_kept(struct trc_event *event, uintptr_t frame)
 {
     struct trc_recording_thread *thread = &trc_this_thread;
-    uint32_t depth = thread->generation == trc_generation()
-                         ? thread->depth + (thread->busy ? thread->spill_depth : 0)
-                         : 0;
-    if (event->kind != TRC_KIND_ANNOTATE && !is_mark && trc_policy_skips(event, depth))
-        return event->kind != TRC_KIND_SPAN
-                   ? 0
-                   : trc_record_skip(
-                         trc_name_hash(trc_registry_text(trc_registry_label_of_site(event->site))),
-                         frame);
     event->ticks = event->kind == TRC_KIND_ANNOTATE ? 0 : trc_ticks();
     uint32_t generation = trc_deliver(thread, event, frame);
     if (event->kind == TRC_KIND_SPAN && is_metered(thread))
@@ -74,7 +53,21 @@ static uint32_t record_by_policy(struct trc_event *event, bool is_mark, uintptr_
     return generation;
 }
 
-APART uint32_t begin_by_policy(uint32_t site, uintptr_t frame)
+static uint32_t record_by_policy(struct trc_event *event, bool is_mark, uintptr_t frame)
+{
+    if (TRC_POLICY(has_functions) && event->kind != TRC_KIND_ANNOTATE)
+        trc_function_spans_settle(frame);
+    uint32_t depth = trc_depth_for_policy(&trc_this_thread);
+    if (event->kind != TRC_KIND_ANNOTATE && !is_mark && trc_policy_skips(event, depth))
+        return event->kind != TRC_KIND_SPAN
+                   ? 0
+                   : trc_record_skip(
+                         trc_name_hash(trc_registry_text(trc_registry_label_of_site(event->site))),
+                         frame);
+    return trc_record_kept(event, frame);
+}
+
+TRC_APART uint32_t begin_by_policy(uint32_t site, uintptr_t frame)
 {
     struct trc_event event = trc_plain_event(TRC_KIND_SPAN, site, 0);
     return record_by_policy(&event, false, frame);
@@ -85,10 +78,10 @@ TRC_HOT uint32_t begin(uint32_t site, uintptr_t frame)
     uint64_t gate = TRC_POLICY(plain_gate);
     if (!trc_is_ready(&trc_this_thread, gate))
         return begin_by_policy(site, frame);
-    return record_plain(TRC_KIND_SPAN, site, (uint32_t)gate, frame);
+    return trc_record_plain(TRC_KIND_SPAN, site, (uint32_t)gate, frame);
 }
 
-APART void end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
+void trc_record_end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
 {
     static struct trc_site_ meters_place;
     struct trc_recording_thread *thread = &trc_this_thread;
@@ -112,15 +105,21 @@ APART void end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
     trc_deliver(thread, &event, frame);
 }
 
+TRC_APART void end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
+{
+    if (!TRC_POLICY(has_functions) || trc_function_spans_allow_end(frame))
+        trc_record_end_by_policy(site, generation, frame);
+}
+
 /* It does nothing unless `generation` is that of the recording under way. */
 TRC_HOT void end(uint32_t site, uint32_t generation, uintptr_t frame)
 {
-    if (unlikely(generation != TRC_POLICY(plain_gate)) ||
+    if (TRC_UNLIKELY(generation != TRC_POLICY(plain_gate)) ||
         !trc_is_ready(&trc_this_thread, generation) ||
-        unlikely(trc_this_thread.depth <= trc_this_thread.floor))
+        TRC_UNLIKELY(trc_this_thread.depth <= trc_this_thread.floor))
         end_by_policy(site, generation, frame);
     else
-        record_plain(TRC_EVENT_END, site, generation, frame);
+        trc_record_plain(TRC_EVENT_END, site, generation, frame);
 }
 
 uint32_t trc_record_begin(uint32_t site, uintptr_t frame)
@@ -133,7 +132,7 @@ void trc_record_end(uint32_t site, uintptr_t frame)
     end(site, trc_generation(), frame);
 }
 
-APART uint32_t begin_at_new_place(struct trc_site_ *place, const char *name, uintptr_t frame)
+TRC_APART uint32_t begin_at_new_place(struct trc_site_ *place, const char *name, uintptr_t frame)
 {
     return (uint32_t)trc_record_request(&(struct trc_event_request){
         place, TRC_KIND_SPAN, trc_name_text(name, TRC_UNTIL_NUL_), .frame = frame});
@@ -142,7 +141,7 @@ APART uint32_t begin_at_new_place(struct trc_site_ *place, const char *name, uin
 uint32_t trc_begin_site_(struct trc_site_ *site, const char *name)
 {
     uint32_t id = __atomic_load_n(&site->id, __ATOMIC_ACQUIRE);
-    if (unlikely(!id))
+    if (TRC_UNLIKELY(!id))
         return begin_at_new_place(site, name, TRC_FRAME_MARK());
     return begin(id, TRC_FRAME_MARK());
 }
@@ -187,7 +186,7 @@ static uint64_t record_parsed(const struct trc_event_request *request, const str
     return record_by_policy(&event, request->is_mark, request->frame);
 }
 
-APART uint64_t record_with_metadata_in_name(struct trc_event_request request)
+TRC_APART uint64_t record_with_metadata_in_name(struct trc_event_request request)
 {
     struct trc_traceme reader;
     struct trc_text keys[MOST_ARGS_IN_NAME + 1];
@@ -222,9 +221,9 @@ TRC_HOT bool record_known(const struct trc_site_ *place, int kind, const struct 
     uint32_t text_sizes[USUAL_ARG_COUNT];
     struct trc_event event =
         trc_plain_event(kind, __atomic_load_n(&place->id, __ATOMIC_ACQUIRE), 0);
-    if (unlikely(!event.site || kind == TRC_ACTIVITY_ ||
-                 (!TRC_POLICY(is_plain) && kind != TRC_ANNOTATE_) ||
-                 !trc_is_ready(&trc_this_thread, generation)))
+    if (TRC_UNLIKELY(!event.site || kind == TRC_ACTIVITY_ ||
+                     (!TRC_POLICY(is_plain) && kind != TRC_ANNOTATE_) ||
+                     !trc_is_ready(&trc_this_thread, generation)))
         return false;
     event.ticks = kind == TRC_ANNOTATE_ ? 0 : trc_counter_ticks();
     event.args = args;
@@ -244,7 +243,7 @@ uint64_t trc_record_(struct trc_site_ *site, int kind, const char *name, size_t 
         !record_known(site, kind, args, count, generation, frame))
         return trc_record_request(&(struct trc_event_request){
             site, kind, trc_name_text(name, name_size), args, count, .frame = frame});
-    return unlikely(trc_this_thread.has_spill)
+    return TRC_UNLIKELY(trc_this_thread.has_spill)
                ? trc_clear_spill(&trc_this_thread, generation, frame)
                : generation;
 }

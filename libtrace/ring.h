@@ -30,6 +30,13 @@ TRC_HOT void trc_ring_nest(struct trc_recording_thread *thread, const struct trc
     thread->depth += trc_event_depth_change(event);
 }
 
+/* A signal handler may jump out of a record that has changed the depth but not yet moved the head.
+ * This note, made before the record, lets that be undone. */
+TRC_HOT void trc_ring_note_depth(struct trc_recording_thread *thread)
+{
+    thread->noted_depth = thread->head << 32 | thread->depth;
+}
+
 /* Skipped spans past the depth that has room are only counted, and end before any other. */
 static inline void trc_ring_skip(struct trc_recording_thread *thread, uint32_t name_hash)
 {

@@ -40,6 +40,21 @@ static bool is_interrupted(const struct trc_recording_thread *thread, uintptr_t 
             (sigaltstack(NULL, &alternate) == 0 && alternate.ss_flags & SS_ONSTACK));
 }
 
+bool trc_regain_ring(struct trc_recording_thread *thread, uintptr_t frame)
+{
+    if (is_interrupted(thread, frame))
+        return false;
+    if (thread->busy && thread->generation == trc_generation()) {
+        trc_become_busy(thread, frame);
+        trc_ring_move_head(thread, thread->slot->head);
+        thread->limit = 0;
+        if (thread->noted_depth >> 32 == (uint32_t)thread->head)
+            thread->depth = (uint32_t)thread->noted_depth;
+        trc_become_idle(thread);
+    }
+    return true;
+}
+
 /* Keeps track of the spans that a handler skips. True if the event is one's begin, end or
  * annotation. */
 static bool is_skipped_in_spill(struct trc_recording_thread *thread, const struct trc_event *event)
@@ -175,8 +190,8 @@ static bool add_to_ring(struct trc_recording_thread *thread, struct trc_event *e
         write_wait(wait, at + event->size, thread->lap_tag);
     }
     trc_event_write(event, at, thread->lap_tag);
-    trc_ring_commit(thread, thread->head, size);
     trc_ring_nest(thread, event);
+    trc_ring_commit(thread, thread->head, size);
     add_to(&thread->slot->shortened, event->shortened);
     return true;
 }
@@ -238,7 +253,7 @@ uint32_t trc_record_slowly(struct trc_recording_thread *thread, struct trc_event
     uint32_t generation = trc_generation();
     if (!generation || trc_this_thread.is_muted)
         return 0;
-    if (is_interrupted(thread, frame)) {
+    if (!trc_regain_ring(thread, frame)) {
         if (thread->generation != generation)
             return 0;
         add_to_spill(thread, &event);
@@ -252,8 +267,6 @@ uint32_t trc_record_slowly(struct trc_recording_thread *thread, struct trc_event
         event.ticks = trc_ticks();
     }
     generation = thread->generation;
-    if (thread->busy) /* the call that was left may have got halfway */
-        trc_ring_move_head(thread, thread->slot->head);
     place(thread, &event, frame);
     return generation;
 }

@@ -10,6 +10,10 @@
 uint32_t trc_record_slowly(struct trc_recording_thread *thread, struct trc_event event,
                            uintptr_t frame);
 
+/* False in a signal handler that has interrupted a record. If one has jumped out of a record, this
+ * mends what was left halfway. */
+bool trc_regain_ring(struct trc_recording_thread *thread, uintptr_t frame);
+
 /* Moves what signal handlers have left in the spill into the ring. Returns `generation`. */
 uint32_t trc_clear_spill(struct trc_recording_thread *thread, uint32_t generation, uintptr_t frame);
 

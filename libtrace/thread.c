@@ -47,7 +47,7 @@ static void let_go_of_slot(struct trc_recording_thread *thread)
     trc_meters_release(&thread->meters);
     thread->slot = NULL;
     thread->spill_skips = thread->floor = thread->skipped_count = 0;
-    thread->limit = thread->busy = 0;
+    thread->limit = thread->busy = thread->noted_depth = 0;
     thread->generation = thread->has_spill = thread->depth = thread->dropped_depth = 0;
     thread->spill_depth = thread->spill_dropped_depth = thread->spill_count = 0;
 }

@@ -34,6 +34,7 @@ struct trc_recording_thread {
         floor; /* the innermost skipped span's depth, or 0: at that depth an end is not recorded */
     struct trc_live_slot *slot;
     struct trc_nesting *nesting;
+    uint64_t noted_depth; /* see trc_ring_note_depth() */
 
     struct trc_lane *lane;
     struct trc_thread_meters *meters;

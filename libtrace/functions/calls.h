@@ -1,0 +1,74 @@
+/* Each thread's open calls. longjmp(), and exceptions under clang, leave functions without calling
+ * the exit hook; the next hook sees from the stack which calls those were. */
+#ifndef TRC_LIBTRACE_FUNCTIONS_CALLS_H
+#define TRC_LIBTRACE_FUNCTIONS_CALLS_H
+
+#include "libtrace/functions/loading.h"
+
+/* Elsewhere a call leaves its return address in a register, and only frames can be compared. */
+#ifdef __x86_64__
+#define TRC_CALL_PUSHES_ADDRESS true
+#else
+#define TRC_CALL_PUSHES_ADDRESS false
+#endif
+
+/* An inlined function has the return address and the slot of its host. */
+struct trc_call {
+    uintptr_t function;
+    uintptr_t return_address;
+    uintptr_t frame; /* its stack pointer as it called the hook */
+    uintptr_t place; /* where that hook returned to */
+    uintptr_t slot;  /* of the return address on the stack; or lower, down to `frame` */
+    trc_mark mark;
+};
+
+/* Zeroed before the thread's first call. */
+struct trc_calls {
+    struct trc_call *top;  /* the first item stands above every frame, and is no call */
+    struct trc_call *full; /* the last item; the one after it stands for all that have no room */
+    struct trc_call_stack *stack;
+};
+
+extern __attribute__((visibility("hidden"),
+                      tls_model("initial-exec"))) _Thread_local struct trc_calls trc_calls;
+
+static inline uintptr_t trc_word_at(uintptr_t address)
+{
+    return *(const volatile uintptr_t *)address;
+}
+
+/* Whether `address` is just above the stack pointer. Further away, it could be on the stack of a
+ * coroutine, which may be gone. */
+static inline bool trc_is_near(uintptr_t address, uintptr_t frame)
+{
+    return address - frame - 1 < 4096;
+}
+
+/* A signal handler that comes before `top` moves takes the same item, which shows in the field
+ * that is written first. */
+static inline __attribute__((always_inline)) void trc_calls_push(struct trc_call *item,
+                                                                 struct trc_call call)
+{
+    do {
+        item->frame = call.frame;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        item->function = call.function;
+        item->return_address = call.return_address;
+        item->place = call.place;
+        item->slot = call.slot;
+        item->mark = 0;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        trc_calls.top = item;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    } while (__builtin_expect(item->frame != call.frame, 0));
+}
+
+/* These two deal with every case. `has_jumped` says that the function has jumped to the hook, after
+ * giving up its frame. */
+void trc_calls_enter(uintptr_t function, uintptr_t return_address, uintptr_t frame,
+                     uintptr_t place);
+void trc_calls_leave(uintptr_t function, uintptr_t frame, bool has_jumped);
+
+trc_settle trc_calls_settle;
+
+#endif
