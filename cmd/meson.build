@@ -95,6 +95,7 @@ command_sources = files(
   'record.c',
   'record/family.c',
   'record/parts.c',
+  'record/preload.c',
   'record/variables.c',
   'recover.c',
   'stats.c',

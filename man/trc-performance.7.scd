@@ -235,6 +235,12 @@ recording, *trc stats* must count every span, or the row fails.
 	The flat loop written in Fortran, with a handle. It is skipped in a build
 	without the Fortran module. Target: 1.25 times the floor in C.
 
+*functions*
+	The caller's time in the call tree under *trc record* and under uftrace, of
+	one program whose 64 functions are built with *-finstrument-functions*. For
+	trc it includes loading the recorder and looking up the names. Target: half
+	of uftrace's.
+
 *activity*
 	As *name*, with an activity in place of each span, ended by the thread that
 	began it. No target.

@@ -22,8 +22,9 @@ static const int relayed_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1,
 struct family {
     sigset_t awaited;
     pid_t program; /* 0 once it has ended */
-    int status;
+    struct trc_family_end ending;
     bool was_signalled;
+    int64_t key_ms; /* when the terminal last sent a signal */
 };
 
 /* A signal that is ignored, as under nohup, stays so. */
@@ -65,24 +66,11 @@ static bool reap(struct family *family)
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
         if (pid == family->program) {
             family->program = 0;
-            family->status =
+            family->ending.status =
                 WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+            family->ending.was_interrupted = WIFSIGNALED(status) && WTERMSIG(status) == SIGINT;
         }
     return pid == 0;
-}
-
-static void wait_for_program(struct family *family)
-{
-    while (reap(family) && family->program) {
-        siginfo_t info;
-        int number = sigwaitinfo(&family->awaited, &info);
-        if (number < 0 || number == SIGCHLD)
-            continue;
-        family->was_signalled |= number != SIGUSR1 && number != SIGUSR2;
-        /* The terminal's keys reach the program by themselves. */
-        if (info.si_code != SI_KERNEL || number == SIGHUP)
-            kill(family->program, number);
-    }
 }
 
 static int64_t now_ms(void)
@@ -90,6 +78,26 @@ static int64_t now_ms(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* The terminal's keys reach the program by themselves, unless it has left the process group, as
+ * timeout(1) does. A key that it has long outlived has not asked for the end of the recording. */
+static void wait_for_program(struct family *family)
+{
+    while (reap(family) && family->program) {
+        siginfo_t info;
+        int number = sigwaitinfo(&family->awaited, &info);
+        if (number < 0 || number == SIGCHLD)
+            continue;
+        bool is_key = info.si_code == SI_KERNEL && number != SIGHUP;
+        if (is_key)
+            family->key_ms = now_ms();
+        else
+            family->was_signalled |= number != SIGUSR1 && number != SIGUSR2;
+        if (!is_key || getpgid(family->program) != getpgrp())
+            kill(family->program, number);
+    }
+    family->was_signalled |= now_ms() - family->key_ms < GRACE_MS;
 }
 
 /* Returns whether any descendant is left after the time of grace. */
@@ -117,21 +125,31 @@ static void wait_for_descendants(struct family *family, struct trc_parts *parts)
                               "Ctrl-C stops waiting and keeps the trace so far");
 }
 
-bool trc_family_run(char *const *words, struct trc_parts *parts, int *status,
+bool trc_family_run(char *const *words, struct trc_parts *parts, struct trc_family_end *ending,
                     struct trc_error *error)
 {
-    struct family family = {0};
+    struct family family = {.key_ms = -GRACE_MS};
     sigset_t old_mask;
     block_signals(&family.awaited, &old_mask);
     /* Orphans then become children of this process, which can wait for them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
     int failure = spawn(&family.program, words, &old_mask);
     if (failure) {
-        *status = failure == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+        ending->status = failure == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
         return trc_fail_errno(error, failure, "cannot run %s", words[0]);
     }
     wait_for_program(&family);
     wait_for_descendants(&family, parts);
-    *status = family.status;
+    *ending = family.ending;
     return true;
+}
+
+void trc_die_of_interrupt(void)
+{
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    signal(SIGINT, SIG_DFL);
+    raise(SIGINT);
+    pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
 }

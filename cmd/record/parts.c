@@ -11,12 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool trc_parts_create(struct trc_parts *parts, struct trc_error *error)
+bool trc_parts_create(struct trc_parts *parts, const char *output, struct trc_error *error)
 {
     const char *variable = getenv("TMPDIR"), *parent = variable && *variable ? variable : "/tmp";
-    char absolute[PATH_MAX], folder[PATH_MAX + 32];
+    char absolute[PATH_MAX], folder[PATH_MAX + 128];
     if (!realpath(parent, absolute) ||
-        snprintf(folder, sizeof folder, "%s/trc-record-XXXXXX", absolute) < 0 || !mkdtemp(folder))
+        snprintf(folder, sizeof folder, "%s/trc-record-%.100s-XXXXXX", absolute, basename(output)) <
+            0 ||
+        !mkdtemp(folder))
         return trc_fail_errno(error, errno, "cannot make a folder in %s (TMPDIR)", parent);
     parts->folder = strdup(folder);
     for (const char *at = folder; *at; at++)

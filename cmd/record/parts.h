@@ -13,7 +13,8 @@ struct trc_parts {
     bool must_stay;
 };
 
-bool trc_parts_create(struct trc_parts *parts, struct trc_error *error);
+/* The folder is named after the output, to be found if this process is killed. */
+bool trc_parts_create(struct trc_parts *parts, const char *output, struct trc_error *error);
 
 /* Finds the traces anew, and leaves out those of processes that died before writing a byte. */
 bool trc_parts_list(struct trc_parts *parts, struct trc_error *error);

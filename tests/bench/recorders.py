@@ -49,6 +49,7 @@ class Recorder:
     event_files: str = ""  # where the trace is a folder: a pattern for the files that hold events
     least_bytes_per_span: int = 0  # what its fixed-size events take, if none is lost
     kept_share: int | None = None  # for trc: 1 if its trace must have every span, 0 if none
+    is_run_by_trc: bool = False
 
     def is_installed(self, workspace: Workspace) -> bool:
         return workspace.program(self.program).exists() and all(map(shutil.which, self.tools))
@@ -62,7 +63,8 @@ class Recorder:
         return sorted(trace.glob(self.event_files)) if self.event_files else [trace]
 
     def record(self, workspace: Workspace, workload: Workload, trace: Path) -> Sample:
-        printed, cost = self.launch(self.command(workspace, workload), trace)
+        runner: Command = [workspace.trc, "record", "-o", trace] if self.is_run_by_trc else []
+        printed, cost = self.launch([*runner, *self.command(workspace, workload)], trace)
         self.check_complete(workspace, workload, trace)
         times = json.loads(printed)
         spans = workload.spans
@@ -108,6 +110,7 @@ TRC_FRAMES = trc_variant("trc with frames", "trc-frames")
 TRC_SUMMARY = trc_variant("TRC_MODE=summary", TRC_MODE="summary")
 TRC_LEVEL_OFF = Recorder("TRC_SCOPE_AT(3)", "trc-level", kept_share=0)
 TRC_IDLE = Recorder("trc, not recording", "trc", launch_idle)
+TRC_FUNCTIONS = Recorder("trc record", "uftrace", launch_idle, kept_share=1, is_run_by_trc=True)
 UFTRACE = Recorder("uftrace", "uftrace", launch_uftrace, ("uftrace",), "[0-9]*.dat", 32)
 OTF2 = Recorder("OTF2", "otf2", launch_plain, (), "trace/*.evt", 4)
 LTTNG = Recorder("LTTng", "lttng", lttng.record, ("lttng", "lttng-sessiond"),

@@ -6,8 +6,8 @@ from typing import Iterator, Sequence
 
 from figures import Figure, Line, Ratio, Skipped, Target
 from processes import peak_mib, run
-from recorders import (FLOOR, LTTNG, METERS, OTF2, PEERS, TRC, TRC_IDLE, UFTRACE, UNTRACED,
-                       Recorder, Sample, Workload, check_span_count)
+from recorders import (FLOOR, LTTNG, METERS, OTF2, PEERS, TRC, TRC_FUNCTIONS, TRC_IDLE, UFTRACE,
+                       UNTRACED, Recorder, Sample, Workload, check_span_count)
 from workspace import Workspace, remove
 
 MAX_WORK_NS = 50
@@ -93,6 +93,15 @@ def variant_time(workspace: Workspace, recorder: Recorder, target: Target | None
         floor, variant = (replace(each, name=f"{each.name}, {shape}") for each in (FLOOR, recorder))
         yield from duel(workspace, Workload(workspace.spans, shape), floor, variant, field,
                         "the floor", target)
+
+
+def function_time(workspace: Workspace, target: Target) -> Iterator[Line]:
+    workload = Workload(workspace.spans)
+    yield from duel(workspace, workload, FLOOR, TRC_FUNCTIONS, "caller_ns", "the floor", None)
+    if UFTRACE.is_installed(workspace):
+        yield from duel(workspace, workload, UFTRACE, TRC_FUNCTIONS, "caller_ns", "uftrace", target)
+    else:
+        yield Skipped(UFTRACE.name)
 
 
 def meter_time(workspace: Workspace, target: Target) -> Iterator[Line]:

@@ -45,6 +45,8 @@ ROWS = (
     Row("fortran", "the same from Fortran",
         partial(recording.variant_time, recorder=TRC_FORTRAN, target=at_most(1.25),
                 shapes=["flat"])),
+    Row("functions", "caller's time per call of a function built with -finstrument-functions",
+        partial(recording.function_time, target=at_most(0.5))),
     Row("activity", "caller's time per activity",
         partial(recording.variant_time, recorder=TRC_ACTIVITY, target=None)),
     Row("level", "caller's time per span at a level that is off",
