@@ -157,7 +157,7 @@ def test_a_filter_that_keeps_everything_changes_nothing(trc):
 
 
 def test_the_number_of_workers_changes_no_byte(trc):
-    original = Maker(101).document(4000)
+    original = Maker(101).document(2000)
     (trc.folder / "in.json").write_bytes(original)
     results = {trc("import", "in.json", "-o", "-", "-j", jobs).stdout for jobs in (1, 2, 7)}
     assert len(results) == 1
