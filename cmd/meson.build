@@ -56,6 +56,7 @@ command_sources = files(
   'export.c',
   'export/call_tree.c',
   'export/chrome.c',
+  'export/chrome_events.c',
   'export/chrome_preamble.c',
   'export/colour.c',
   'export/csv.c',

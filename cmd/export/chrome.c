@@ -1,308 +1,46 @@
 #include "cmd/export/chrome.h"
 
-#include "cmd/cli/escape.h"
-#include "cmd/cli/numbers.h"
-#include "cmd/cli/spellings.h"
+#include "cmd/export/chrome_events.h"
 #include "cmd/export/chrome_preamble.h"
-#include "cmd/export/restore.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
-/* Short text is copied at a fixed size, which takes a few instructions where memcpy() is a call. */
 enum {
-    HEAD_ROOM = 64,
-    DIGITS_ROOM = 24,
-    EVENT_ROOM = 256, /* for all of an event but its name and metadata */
-    ACTIVITY_PLACE_BITS = 40,
+    ACTIVITY_PLACE_BITS = 40
 };
 
 #define LAST_NUDGED_NS ((int64_t)1 << 50) /* later, a double's step nears a nanosecond */
-#define EVENT_START ",\n{\"ph\":\""
-#define PUT_LITERAL(at, literal) ((uint8_t *)mempcpy(at, literal, sizeof(literal) - 1))
-
-/* The numbers of the reserved names, each TRC_NONE if the trace lacks it. */
-struct marks {
-    uint32_t frame, flow_out, flow_in;
-};
 
 struct chrome {
     const struct trc_road *road;
     struct trc_pieces *pieces;
     struct trc_spellings names;
     struct trc_tracks tracks;
-    struct marks marks;
+    struct trc_chrome_marks marks;
     struct trc_key_roles roles;
     bool has_several_sources;
 };
 
-/* Writes the events of one block. */
-struct pen {
-    const struct trc_spellings *names;
-    const struct trc_block *block;
-    struct trc_buffer *buffer;
-    char head[HEAD_ROOM]; /* an event up to its name, with any phase */
-    size_t head_size;
-    uint64_t whole_us; /* of the last time, which the next one most often shares */
-    uint8_t whole_us_digits[TRC_NUMBER_ROOM];
-    size_t whole_us_size;
-    int64_t nudged_ns; /* see needs_nudge() */
-
-    bool is_imported;
-    struct trc_restorer restorer;
-    struct trc_buffer spelling;
-    struct trc_text counter_name; /* of the last counter written, without its series */
-    int64_t counter_ns;
-    size_t counter_end; /* where that ends in `buffer`, until that is flushed; or 0 */
-};
-
-static inline uint8_t *put_fraction(uint8_t *at, uint32_t ns)
-{
-    at[0] = '.';
-    at[1] = (uint8_t)('0' + ns / 100);
-    at[2] = (uint8_t)('0' + ns / 10 % 10);
-    at[3] = (uint8_t)('0' + ns % 10);
-    return at + 4;
-}
-
-static inline uint8_t *put_duration(uint8_t *at, uint64_t ns)
-{
-    if (ns < 10000)
-        *at++ = (uint8_t)('0' + ns / 1000);
-    else
-        at = trc_put_unsigned(at, ns / 1000);
-    return put_fraction(at, (uint32_t)(ns % 1000));
-}
-
-static double microseconds(int64_t ns, bool is_nudged)
-{
-    double us = (double)ns / 1000;
-    return is_nudged ? nextafter(us, 0) : us;
-}
-
-static inline uint8_t *put_time(struct pen *pen, uint8_t *at, uint64_t ns)
-{
-    if ((int64_t)ns == pen->nudged_ns)
-        return trc_put_double(at, microseconds((int64_t)ns, true));
-    if (ns / 1000 != pen->whole_us) {
-        pen->whole_us = ns / 1000;
-        pen->whole_us_size =
-            (size_t)(trc_put_unsigned(pen->whole_us_digits, pen->whole_us) - pen->whole_us_digits);
-    }
-    memcpy(at, pen->whole_us_digits, DIGITS_ROOM);
-    return put_fraction(at + pen->whole_us_size, (uint32_t)(ns % 1000));
-}
-
-/* Leaves the event's object open. `name` is JSON, with the slack of a spelling. */
-static inline __attribute__((always_inline)) void start_event(struct pen *pen, char phase,
-                                                              struct trc_text name,
-                                                              const struct trc_span *span,
-                                                              int64_t ns)
-{
-    uint8_t *at = trc_buffer_room(pen->buffer, EVENT_ROOM + name.size);
-    if (!at)
-        return;
-    memcpy(at, pen->head, HEAD_ROOM);
-    at[sizeof EVENT_START - 1] = (uint8_t)phase;
-    at += pen->head_size;
-    if (name.size <= TRC_SPELLING_SLACK)
-        memcpy(at, name.bytes, TRC_SPELLING_SLACK);
-    else
-        memcpy(at, name.bytes, name.size);
-    at = put_time(pen, PUT_LITERAL(at + name.size, ",\"ts\":"), (uint64_t)ns);
-    if (phase == 'X')
-        at = put_duration(PUT_LITERAL(at, ",\"dur\":"), (uint64_t)(span->end_ns - span->begin_ns));
-    pen->buffer->count = (size_t)(at - pen->buffer->items);
-}
-
-/* Call it for an imported span before anything below. */
-static void load(struct pen *pen, const struct trc_span *span, const struct trc_value *own)
-{
-    trc_restorer_load(&pen->restorer, pen->block, span, own);
-}
-
-static void restore_rest(struct pen *pen, char phase)
-{
-    if (phase == 'E' || phase == 'e' || phase == 'F') {
-        trc_restore_end(&pen->restorer);
-        return;
-    }
-    trc_restore_begin(&pen->restorer, phase);
-    trc_restore_args(&pen->restorer);
-}
-
-static inline void finish_event(struct pen *pen, bool is_end, const struct trc_span *span)
-{
-    if (is_end && span->flags & TRC_SPAN_PARTIAL) {
-        trc_buffer_append_string(pen->buffer, ",\"args\":{\"" TRC_PARTIAL_KEY "\":true}");
-    } else if (!is_end && span->first_value && !pen->is_imported) {
-        trc_buffer_append_string(pen->buffer, ",\"args\":");
-        trc_append_metadata(pen->buffer, pen->names, pen->block, span);
-    }
-    trc_buffer_append_string(pen->buffer, "}");
-}
-
-static void restore_span(struct pen *pen, char phase, const struct trc_span *span)
-{
-    load(pen, span, NULL);
-    trc_restore_category(&pen->restorer);
-    if (phase != 'E')
-        trc_restore_id(&pen->restorer, false);
-    restore_rest(pen, phase);
-}
-
-/* An id is a string, since a viewer would round a number to a double. */
-static void append_id(struct trc_buffer *buffer, const char *category, uint64_t id)
-{
-    if (category)
-        trc_buffer_printf(buffer, ",\"cat\":\"%s\"", category);
-    trc_buffer_printf(buffer, ",\"id\":\"0x%" PRIx64 "\"", id);
-}
-
-/* For a name that has no spelling yet. */
-static void start_named_event(struct pen *pen, char phase, struct trc_text name,
-                              const struct trc_span *span, int64_t ns)
-{
-    static const char slack[TRC_SPELLING_SLACK];
-    struct trc_buffer *spelling = &pen->spelling;
-    spelling->count = 0;
-    trc_append_json_string(spelling, name);
-    trc_buffer_append(spelling, slack, sizeof slack);
-    pen->buffer->failed |= spelling->failed;
-    if (!spelling->failed)
-        start_event(pen, phase,
-                    (struct trc_text){(char *)spelling->items, spelling->count - sizeof slack},
-                    span, ns);
-}
-
-/* Returns false for a flow that trc recorded, which has nothing to restore. */
-static bool restore_flow(struct pen *pen, bool is_out, const struct trc_value *id,
-                         const struct trc_span *span, int64_t ns)
-{
-    struct trc_restorer *restorer = &pen->restorer;
-    load(pen, span, id);
-    if (!restorer->kept[TRC_KEY_PHASE])
-        return false;
-    if (!trc_restored_text(restorer, TRC_KEY_PHASE).size)
-        return true;
-    char phase = trc_restored_phase(restorer, is_out ? "s" : "ft");
-    start_named_event(pen, phase, trc_restored_text(restorer, TRC_KEY_NAME), span, ns);
-    trc_restore_category(restorer);
-    append_id(pen->buffer, NULL, id->bits);
-    restore_rest(pen, phase);
-    finish_event(pen, false, span);
-    return true;
-}
-
-/* Viewers pair the two ends by name as well as by id, so both get the same one. */
-static void write_flow(struct pen *pen, bool is_out, const struct trc_value *id,
-                       const struct trc_span *span, int64_t ns)
-{
-    static const char name[TRC_SPELLING_SLACK] = "\"flow\"";
-    if (pen->is_imported && restore_flow(pen, is_out, id, span, ns))
-        return;
-    start_event(pen, is_out ? 's' : 'f', trc_text_of(name), span, ns);
-    append_id(pen->buffer, "flow", id->bits);
-    trc_buffer_append_string(pen->buffer, is_out ? "}" : ",\"bp\":\"e\"}");
-}
-
-/* A flow mark whose id was redacted is an instant like any other. */
-static void write_instant(struct pen *pen, const struct marks *marks, const struct trc_span *span,
-                          int64_t ns)
-{
-    if (span->name == marks->flow_out || span->name == marks->flow_in)
-        TRC_EACH_VALUE(value, pen->block, span)
-            if (value->type == TRC_TYPE_UNSIGNED) {
-                write_flow(pen, span->name == marks->flow_out, value, span, ns);
-                return;
-            }
-    if (pen->is_imported)
-        load(pen, span, NULL);
-    char phase = trc_restored_phase(&pen->restorer, TRC_INSTANT_PHASES);
-    start_event(pen, phase, trc_spelling(pen->names, span->name), span, ns);
-    if (phase == 'i' && !pen->restorer.kept[TRC_KEY_INSTANT_SCOPE])
-        trc_buffer_append_string(pen->buffer,
-                                 span->name == marks->frame ? ",\"s\":\"g\"" : ",\"s\":\"t\"");
-    if (pen->is_imported) {
-        trc_restore_category(&pen->restorer);
-        trc_restore_id(&pen->restorer, strchr(TRC_STEP_PHASES, phase));
-        restore_rest(pen, phase);
-    }
-    finish_event(pen, false, span);
-}
-
-/* The series of one event go back into one, unless the filter left out the first of them. */
-static void restore_counter(struct pen *pen, const struct trc_span *span, int64_t ns)
-{
-    struct trc_restorer *restorer = &pen->restorer;
-    const struct trc_value *number = &pen->block->values.items[span->first_value];
-    load(pen, span, number);
-    struct trc_text name = trc_restored_counter_name(restorer, span->name);
-    if (restorer->kept[TRC_KEY_SAME_EVENT] && pen->counter_end &&
-        pen->counter_end == pen->buffer->count && pen->counter_ns == ns &&
-        trc_text_equal(pen->counter_name, name)) {
-        pen->buffer->count -= strlen("}}");
-        trc_buffer_append_string(pen->buffer, ",");
-    } else {
-        start_named_event(pen, 'C', name, span, ns);
-        trc_restore_category(restorer);
-        trc_restore_id(restorer, false);
-        trc_restore_begin(restorer, 'C');
-        trc_buffer_append_string(pen->buffer, ",\"args\":{");
-    }
-    trc_append_json_string(pen->buffer, restorer->kept[TRC_KEY_SERIES]
-                                            ? trc_restored_text(restorer, TRC_KEY_SERIES)
-                                            : trc_text_of("value"));
-    trc_buffer_append_string(pen->buffer, ":");
-    trc_append_json_value(pen->buffer, number);
-    trc_buffer_append_string(pen->buffer, "}}");
-    pen->counter_name = name;
-    pen->counter_ns = ns;
-    pen->counter_end = pen->buffer->count;
-}
-
-/* An activity that was an async event keeps its id, by which viewers put several on one track. */
-static void write_activity_event(struct pen *pen, bool is_end, const struct trc_span *span,
-                                 struct trc_track track, uint64_t id)
-{
-    struct trc_restorer *restorer = &pen->restorer;
-    char phase = (trc_restored_phase(restorer, "bS") == 'b' ? "be" : "SF")[is_end];
-    int64_t ns = is_end ? span->end_ns : span->begin_ns;
-    uint64_t magnitude_ns = ns < 0 ? -(uint64_t)ns : (uint64_t)ns;
-    trc_buffer_printf(pen->buffer, EVENT_START "%c\",\"pid\":%u,\"tid\":%u,\"name\":", phase,
-                      track.pid, track.tid);
-    trc_append_name(pen->buffer, pen->names, span->name);
-    trc_buffer_printf(pen->buffer, ",\"ts\":%s%" PRIu64 ".%03" PRIu64, ns < 0 ? "-" : "",
-                      magnitude_ns / 1000, magnitude_ns % 1000);
-    trc_restore_category(restorer);
-    if (restorer->kept[TRC_KEY_PHASE])
-        trc_restore_id(restorer, true);
-    else
-        append_id(pen->buffer, restorer->kept[TRC_KEY_CATEGORY] ? NULL : "activity", id);
-    if (pen->is_imported)
-        restore_rest(pen, phase);
-    finish_event(pen, is_end, span);
-}
-
-static struct pen pen_for(struct chrome *chrome, const struct trc_block *block, struct trc_job *job)
+static struct trc_chrome_pen pen_for(struct chrome *chrome, const struct trc_block *block,
+                                     struct trc_job *job)
 {
     const struct trc_trace *trace = &chrome->road->trace;
     uint64_t source =
         trace->recordings.items[trace->streams.items[block->stream].recording].header.imported_from;
     struct trc_buffer *buffer = trc_pieces_buffer(chrome->pieces, job);
-    return (struct pen){.names = &chrome->names,
-                        .block = block,
-                        .buffer = buffer,
-                        .whole_us = UINT64_MAX,
-                        .nudged_ns = INT64_MIN,
-                        .is_imported = source,
-                        .restorer = {.roles = &chrome->roles,
-                                     .buffer = buffer,
-                                     .id_salt = chrome->has_several_sources ? source : 0}};
+    return (struct trc_chrome_pen){
+        .names = &chrome->names,
+        .block = block,
+        .buffer = buffer,
+        .whole_us = UINT64_MAX,
+        .nudged_ns = INT64_MIN,
+        .is_imported = source,
+        .restorer = {.roles = &chrome->roles,
+                     .buffer = buffer,
+                     .id_salt = chrome->has_several_sources ? source : 0}};
 }
 
-static void pen_free(struct pen *pen)
+static void pen_free(struct trc_chrome_pen *pen)
 {
     trc_restorer_free(&pen->restorer);
     trc_buffer_free(&pen->spelling);
@@ -315,16 +53,13 @@ static bool write_activities(struct chrome *chrome, const struct trc_block *bloc
     const struct trc_road *road = chrome->road;
     uint64_t first_id = ((uint64_t)block->stream << ACTIVITY_PLACE_BITS) +
                         road->trace.chunks.items[road->plan.items[job->number]].chunk.first_event;
-    TRC_AUTO(pen_free) struct pen pen = pen_for(chrome, block, job);
+    TRC_AUTO(pen_free) struct trc_chrome_pen pen = pen_for(chrome, block, job);
     for (size_t i = 0; i < block->spans.count; i++) {
         const struct trc_span *span = &block->spans.items[i];
         if (span->flags & TRC_SPAN_LEFT_OUT)
             continue;
-        struct trc_track track = chrome->tracks.by_stream.items[span->owner];
-        if (pen.is_imported)
-            load(&pen, span, NULL);
-        write_activity_event(&pen, false, span, track, first_id + i);
-        write_activity_event(&pen, true, span, track, first_id + i);
+        trc_chrome_write_activity(&pen, span, chrome->tracks.by_stream.items[span->owner],
+                                  first_id + i);
         if (pen.buffer->count >= TRC_FULL_PIECE_SIZE &&
             !trc_pieces_flush(chrome->pieces, job, error))
             return false;
@@ -356,8 +91,8 @@ static void mark_pairs(const struct chrome *chrome, const struct trc_block *bloc
 
 static bool end_is_recomputed_wrongly(const struct trc_span *span, bool begin_is_nudged)
 {
-    double begin = microseconds(span->begin_ns, begin_is_nudged),
-           end = microseconds(span->end_ns, false);
+    double begin = trc_chrome_microseconds(span->begin_ns, begin_is_nudged),
+           end = trc_chrome_microseconds(span->end_ns, false);
     return begin + (end - begin) != end;
 }
 
@@ -389,24 +124,23 @@ static inline char phase_of(const struct trc_span *span, bool is_end, bool has_t
     return span_phases[has_tie || !is_whole][is_end];
 }
 
-static inline __attribute__((always_inline)) void write_event(struct pen *pen,
-                                                              const struct marks *marks, char phase,
-                                                              const struct trc_span *span,
-                                                              int64_t ns)
+static inline __attribute__((always_inline)) void
+write_event(struct trc_chrome_pen *pen, const struct trc_chrome_marks *marks, char phase,
+            const struct trc_span *span, int64_t ns)
 {
     if (phase == 'i') {
-        write_instant(pen, marks, span, ns);
+        trc_chrome_write_instant(pen, marks, span, ns);
     } else if (phase == 'C' && pen->is_imported) {
-        restore_counter(pen, span, ns);
+        trc_chrome_restore_counter(pen, span, ns);
     } else {
-        start_event(pen, phase, trc_spelling(pen->names, span->name), span, ns);
+        trc_chrome_start_event(pen, phase, trc_spelling(pen->names, span->name), span, ns);
         if (pen->is_imported && span->first_value)
-            restore_span(pen, phase, span);
-        finish_event(pen, phase == 'E', span);
+            trc_chrome_restore_span(pen, phase, span);
+        trc_chrome_finish_event(pen, phase == 'E', span);
     }
 }
 
-static bool is_joined_by_next(const struct pen *pen, size_t event)
+static bool is_joined_by_next(const struct trc_chrome_pen *pen, size_t event)
 {
     const struct trc_block *block = pen->block;
     if (!pen->is_imported || event + 1 == block->events.count)
@@ -433,12 +167,12 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
     mark_ties(block, has_tie);
 
     struct trc_track track = chrome->tracks.by_stream.items[block->stream];
-    TRC_AUTO(pen_free) struct pen pen = pen_for(chrome, block, job);
+    TRC_AUTO(pen_free) struct trc_chrome_pen pen = pen_for(chrome, block, job);
     if (pen.is_imported)
         mark_pairs(chrome, block, has_tie);
-    pen.head_size =
-        (size_t)snprintf(pen.head, sizeof pen.head,
-                         EVENT_START "?\",\"pid\":%u,\"tid\":%u,\"name\":", track.pid, track.tid);
+    pen.head_size = (size_t)snprintf(
+        pen.head, sizeof pen.head,
+        TRC_CHROME_EVENT_START "?\",\"pid\":%u,\"tid\":%u,\"name\":", track.pid, track.tid);
     for (size_t i = 0; i < block->events.count; i++) {
         uint32_t event = block->events.items[i];
         const struct trc_span *span = &block->spans.items[trc_event_span(event)];
@@ -475,9 +209,9 @@ bool trc_export_chrome(struct trc_road *road, struct trc_pieces *pieces, struct 
         !trc_key_roles_prepare(&chrome.roles, &road->trace))
         return trc_out_of_memory(error);
     const struct trc_intern *names = &road->trace.names;
-    chrome.marks = (struct marks){trc_intern_find(names, trc_text_of(TRC_FRAME_NAME)),
-                                  trc_intern_find(names, trc_text_of(TRC_FLOW_OUT_NAME)),
-                                  trc_intern_find(names, trc_text_of(TRC_FLOW_IN_NAME))};
+    chrome.marks = (struct trc_chrome_marks){trc_intern_find(names, trc_text_of(TRC_FRAME_NAME)),
+                                             trc_intern_find(names, trc_text_of(TRC_FLOW_OUT_NAME)),
+                                             trc_intern_find(names, trc_text_of(TRC_FLOW_IN_NAME))};
     TRC_EACH(recording, &road->trace.recordings)
         chrome.has_several_sources |=
             recording->header.imported_from != road->trace.recordings.items->header.imported_from;
