@@ -18,6 +18,13 @@ zstd = dependency('libzstd')
 protobuf_c = dependency('libprotobuf-c')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 
+# Meson's own search knows Open MPI and Intel's, but not MPICH.
+mpi_option = get_option('mpi').disable_auto_if(meson.is_subproject())
+mpi = dependency('mpich', required: mpi_option.disabled() ? mpi_option : false)
+if not mpi.found()
+  mpi = dependency('mpi', language: 'c', required: mpi_option)
+endif
+
 subdir('schemas')
 subdir('format')
 subdir('libtrace')
@@ -37,6 +44,10 @@ if command_option.enabled() or (command_option.auto() and not meson.is_subprojec
   # Declared here so that it is built as BUILD/trc.
   trc_executable = executable('trc', 'cmd/main.c',
     c_args: strict_args, dependencies: command_dependency, install: true)
+  if mpi.found()
+    trc_mpi_executable = executable('trc-mpi', mpi_sources,
+      c_args: strict_args, dependencies: [command_dependency, mpi], install: true)
+  endif
   subdir('man')
   subdir('tests')
   subdir('tests/bench')

@@ -5,6 +5,8 @@
 #include "cmd/cli/command.h"
 
 extern const struct trc_command trc_command_stats;
+extern const struct trc_command trc_command_diff;
+extern const struct trc_command trc_command_check;
 extern const struct trc_command trc_command_merge;
 extern const struct trc_command trc_command_filter;
 extern const struct trc_command trc_command_export;

@@ -1,11 +1,11 @@
 #include "cmd/cli/program.h"
 #include "cmd/commands.h"
 
-#include <signal.h>
-
 /* In the order of the help. */
 static const struct trc_command *const commands[] = {
     &trc_command_stats,
+    &trc_command_diff,
+    &trc_command_check,
     &trc_command_info,
     &trc_command_dump,
     &trc_command_filter,
@@ -20,8 +20,5 @@ static const struct trc_command *const commands[] = {
 
 int main(int count, char **words)
 {
-    /* A write must fail, not kill, so that the temporary file is removed and the cause is told. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     return (int)trc_program_run(commands, words + (count > 0));
 }

@@ -63,12 +63,8 @@ static bool parse_grouping(const char *text, struct trc_tally_options *options,
 
 static bool parse_sort(const char *text, enum trc_figure *sort, struct trc_error *error)
 {
-    for (*sort = 0; *sort < TRC_FIGURES; ++*sort)
-        if (strcasecmp(text, trc_figures[*sort].name) == 0 ||
-            strcasecmp(text, trc_figures[*sort].key) == 0)
-            return true;
-    *sort = TRC_SORT_BY_NAME;
-    return strcasecmp(text, "name") == 0 ||
+    *sort = trc_figure_named(text);
+    return *sort != TRC_SORT_BY_NAME || strcasecmp(text, "name") == 0 ||
            trc_fail(error, "--sort: \"%s\" is not %s", text, flags[SORT].help);
 }
 

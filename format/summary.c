@@ -43,9 +43,9 @@ long double trc_summary_variance(const struct trc_summary *summary)
     return TRC_MAX(squares / count - fraction * fraction, 0);
 }
 
-uint64_t trc_summary_percentile_ns(struct trc_summary *summary, unsigned percent)
+uint64_t trc_summary_quantile_ns(struct trc_summary *summary, unsigned per_mille)
 {
-    uint64_t rank = (uint64_t)(((unsigned __int128)summary->count * percent + 99) / 100);
+    uint64_t rank = (uint64_t)(((unsigned __int128)summary->count * per_mille + 999) / 1000);
     uint64_t min_ns = trc_summary_min_ns(summary);
     if (rank <= 1 || rank >= summary->count)
         return rank <= 1 ? min_ns : summary->max_ns;

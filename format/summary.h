@@ -46,7 +46,12 @@ uint64_t trc_summary_mean_ns(const struct trc_summary *summary);
 long double trc_summary_variance(const struct trc_summary *summary);
 
 /* By nearest rank, within 1%. */
-uint64_t trc_summary_percentile_ns(struct trc_summary *summary, unsigned percent);
+uint64_t trc_summary_quantile_ns(struct trc_summary *summary, unsigned per_mille);
+
+static inline uint64_t trc_summary_percentile_ns(struct trc_summary *summary, unsigned percent)
+{
+    return trc_summary_quantile_ns(summary, 10 * percent);
+}
 
 void trc_summary_free(struct trc_summary *summary);
 

@@ -39,13 +39,19 @@ static bool append_frame(struct trc_writer *writer, struct trc_error *error)
            append(writer, writer->frames.frame.items, writer->frames.frame.count, error);
 }
 
+static void add_process_record(struct trc_writer *writer)
+{
+    Trc__Process process = trc_process_message(&writer->header);
+    trc_frame_add(&writer->frames,
+                  TRC_RECORD(writer->header.recording, PROCESS, process, &process));
+    writer->written_revision = writer->header.revision;
+}
+
 static void add_header_records(struct trc_writer *writer)
 {
     Trc__Header header = trc_header_message(&writer->header);
-    Trc__Process process = trc_process_message(&writer->header);
-    uint64_t id = writer->header.recording;
-    trc_frame_add(&writer->frames, TRC_RECORD(id, HEADER, header, &header));
-    trc_frame_add(&writer->frames, TRC_RECORD(id, PROCESS, process, &process));
+    trc_frame_add(&writer->frames, TRC_RECORD(writer->header.recording, HEADER, header, &header));
+    add_process_record(writer);
 }
 
 /* protobuf-c takes repeated messages as pointers. Returns `count` of them, to messages that follow
@@ -131,7 +137,10 @@ static void add_index_record(struct trc_writer *writer)
 
 static bool append_new_tables(struct trc_writer *writer, struct trc_error *error)
 {
-    if (writer->labels_in_tables == writer->labels.count &&
+    bool has_new_rank = writer->written_revision != writer->header.revision;
+    if (has_new_rank)
+        add_process_record(writer);
+    if (!has_new_rank && writer->labels_in_tables == writer->labels.count &&
         writer->threads_in_tables == writer->threads.count &&
         writer->attachments_in_tables == writer->attachments.count)
         return true;

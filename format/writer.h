@@ -11,7 +11,8 @@ struct trc_writer {
     int descriptor;
     struct trc_buffer unwritten;
     struct trc_frame_writer frames;
-    struct trc_header header;
+    struct trc_header header; /* its rank may change, along with its revision */
+    uint32_t written_revision;
     uint64_t size; /* of this recording so far */
     uint32_t label_count;
 

@@ -31,6 +31,7 @@ static struct {
     off_t empty_from; /* where the last recording starts in its file, if no thread used it; or -1 */
     int setup_error;
     uint32_t span_cost_ps;
+    uint32_t rank_plus_one; /* that the program has set, or 0 */
     char unavailable_meters[sizeof((struct trc_header){0}).unavailable_meters];
     struct trc_destination destination;
 } control = {.mutex = PTHREAD_MUTEX_INITIALIZER};
@@ -89,7 +90,7 @@ static void describe_process(struct trc_header *header)
         wall.tv_sec * 1000000000 + wall.tv_nsec - (trc_monotonic_ns() - header->monotonic_ns);
     header->clock = trc_clock_kind;
     header->pid = (uint32_t)getpid();
-    header->rank_plus_one = trc_rank_plus_one();
+    header->rank_plus_one = control.rank_plus_one ? control.rank_plus_one : trc_rank_plus_one();
     header->keeps_newest = trc_session.keep != 0;
     header->is_summary = trc_session.options.mode == TRC_MODE_SUMMARY;
     header->span_cost_ps = control.span_cost_ps;
@@ -326,6 +327,20 @@ int trc_flush(void)
     if (control.is_running)
         trc_background_flush();
     return -trc_session_error();
+}
+
+int trc_set_rank(int rank)
+{
+    TRC_AUTO(leave) struct entry entry = enter();
+    if (!entry.is_inside || rank < 0)
+        return entry.is_inside ? -EINVAL : -EDEADLK;
+    control.rank_plus_one = (uint32_t)rank + 1;
+    TRC_LOCK_TO_END_OF_BLOCK;
+    if (control.is_running) {
+        trc_session.live.header->header.rank_plus_one = control.rank_plus_one;
+        trc_session.live.header->header.revision++;
+    }
+    return 0;
 }
 
 struct snapshot {

@@ -17,9 +17,17 @@ bool trc_trace_file_fail(const struct trc_error *error)
     return false;
 }
 
+static void follow_rank(struct trc_writer *writer)
+{
+    TRC_LOCK_TO_END_OF_BLOCK;
+    writer->header.rank_plus_one = trc_session.live.header->header.rank_plus_one;
+    writer->header.revision = trc_session.live.header->header.revision;
+}
+
 static bool enter(struct trc_trace_file *file, struct trc_error *error)
 {
     pthread_mutex_lock(&file->mutex);
+    follow_rank(&file->writer);
     file->writer.descriptor = trc_held_descriptor(&trc_session.trace);
     int failure = file->writer.descriptor < 0 ? errno : trc_session_error();
     return !failure || trc_fail_errno(error, failure, "cannot write");

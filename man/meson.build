@@ -1,6 +1,9 @@
 # Each name stands for NAME.scd.
 manual_pages = [
   'trc-export.1',
+  'trc-check.1',
+  'trc-diff.1',
+  'trc-mpi.1',
   'trc-dump.1',
   'trc-info.1',
   'trc-stats.1',

@@ -15,6 +15,7 @@ call trc_flush([status])
 call trc_pause()
 call trc_resume()
 call trc_thread_set_name(name)
+call trc_set_rank(rank [, status])
 
 call trc_begin(name)
 call trc_end()

@@ -18,6 +18,11 @@ trc - summarise, filter, merge and export traces
 as one trace, on one timeline, and *-* is standard input. Data goes to standard
 output and messages to standard error.
 
+A folder stands for the traces in it: files named \*.trc or with a trace's header,
+or if there are none, those named \*.json, \*.json.gz and \*.json.zst. Hidden files,
+\*.old, \*.tmp and the folders in it are left out. There may be more files than a
+process can have open.
+
 Flags may stand before or after the files, and *--* ends them. A value follows
 its flag as the next word or after *=*, and may start with a dash:
 *--from -10s*. Of a flag that takes one value, the last holds.
@@ -26,6 +31,12 @@ its flag as the next word or after *=*, and may start with a dash:
 
 *stats*
 	Where the time went, by name. See *trc-stats*(1).
+
+*diff*
+	What changed between runs. See *trc-diff*(1).
+
+*check*
+	Holds a run to its budgets. See *trc-check*(1).
 
 *info*
 	Processes, threads, time range, counts and losses. See *trc-info*(1).
@@ -37,7 +48,7 @@ its flag as the next word or after *=*, and may start with a dash:
 	Writes a smaller trace. See *trc-filter*(1).
 
 *merge*
-	Puts traces in one file. See *trc-merge*(1).
+	Puts traces in one file, and aligns their clocks. See *trc-merge*(1).
 
 *export*
 	Writes a trace for a viewer. See *trc-export*(1).
@@ -133,6 +144,9 @@ and its help leaves them out.
 	Done, but the input was damaged or cut short. The message says what is
 	missing.
 
+*4*
+	A budget or the limit of *--fail-above* was exceeded.
+
 # ENVIRONMENT
 
 *NO_COLOR*
@@ -158,4 +172,4 @@ trc export --chrome -c trc.yaml app.trc -o app.json.gz
 
 # SEE ALSO
 
-*trc.yaml*(5), *trc*(5)
+*trc-mpi*(1), *trc.yaml*(5), *trc*(5)

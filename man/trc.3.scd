@@ -387,7 +387,9 @@ at the end. For the path _app.trc_:
    finds another recording to app.trc. If that is in use too, app.PID-2.trc
    and so on.
 
-The rank is the first that is set of *OMPI_COMM_WORLD_RANK*, *RANK* (beside
+*trc_set_rank*(_rank_) gives the process a rank, from 0, before or during a recording;
+a file that is already open keeps its name. It returns 0, or *-EINVAL*.
+Otherwise the rank is the first that is set of *OMPI_COMM_WORLD_RANK*, *RANK* (beside
 *WORLD_SIZE*), *PMIX_RANK*, *PMI_RANK* and *SLURM_PROCID* (beside a
 *SLURM_NTASKS* of 2 or more).
 

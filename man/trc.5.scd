@@ -189,6 +189,8 @@ Names and keys that start with "trc." are the recorder's.
 Times are integer nanoseconds since time 0 of the recording. Recordings with one
 _boot_id_ are placed on a timeline by _monotonic_ns_. The earliest recording of
 each boot places that boot by its _wall_ns_, as does a recording with no boot id.
+_shift_ns_ is added after that. Of two copies, one with a shift holds, and of two
+shifts the greater.
 
 # LIMITS
 

@@ -2,7 +2,7 @@ trc.yaml(5)
 
 # NAME
 
-trc.yaml - what trc selects, renames and redacts
+trc.yaml - what trc selects, renames, redacts and checks
 
 # SYNOPSIS
 
@@ -23,12 +23,14 @@ filter:
 rename:
   - {match: '^ProfilerStep#[0-9]+$', to: ProfilerStep}
 redact: ["path", "user*"]
+budgets:
+  - {name: frame, p99: 16ms}
 ```
 
 # DESCRIPTION
 
-The file is read only when *-c* names it. Every key is optional and has a flag
-(see *trc*(1)). Flags add to the file's lists and replace its single values.
+The file is read only when *-c* names it. Every key is optional, and all but
+*budgets* have a flag (see *trc*(1)). Flags add to the file's lists and replace its single values.
 
 A trace goes through these steps, in order:
 
@@ -97,6 +99,14 @@ rename:
 # REDACT
 
 Metadata whose key matches one of these globs is left out. Its event stays.
+
+# BUDGETS
+
+*budgets:* is a list of limits for *trc-check*(1). Each item has a *name*, which is a
+glob, and one or more of *count* (a whole number), *total*, *self*, *mean*, *p50*,
+*p75*, *p90*, *p95*, *p99*, *p99.9* and *max* (durations). Each timer that the glob
+matches, after renaming and filtering, may reach each limit and not pass it. *count*
+holds instants too. Percentiles are within 1%.
 
 # RECORD
 

@@ -1,6 +1,7 @@
 #include "cmd/analysis/figures.h"
 
 #include <math.h>
+#include <strings.h>
 
 const struct trc_figure_names trc_figures[TRC_FIGURES] = {
     [TRC_FIGURE_COUNT] = {"count", "count", false},
@@ -15,6 +16,15 @@ const struct trc_figure_names trc_figures[TRC_FIGURES] = {
     [TRC_FIGURE_P99] = {"p99", "p99_ns", true},
     [TRC_FIGURE_PARTIAL] = {"partial", "partial", false},
 };
+
+enum trc_figure trc_figure_named(const char *text)
+{
+    enum trc_figure figure = 0;
+    while (figure < TRC_FIGURES && strcasecmp(text, trc_figures[figure].name) != 0 &&
+           strcasecmp(text, trc_figures[figure].key) != 0)
+        figure++;
+    return figure;
+}
 
 unsigned __int128 trc_figure_of(struct trc_summary *summary, enum trc_figure figure)
 {

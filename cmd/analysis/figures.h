@@ -25,6 +25,15 @@ extern const struct trc_figure_names {
     bool is_time;
 } trc_figures[TRC_FIGURES];
 
+/* By its name or its key, in either case; TRC_FIGURES if there is none. */
+enum trc_figure trc_figure_named(const char *text);
+
+/* Whether it is a sum over the calls, and not about a single one. */
+static inline bool trc_figure_adds_up(enum trc_figure figure)
+{
+    return figure <= TRC_FIGURE_SELF || figure == TRC_FIGURE_PARTIAL;
+}
+
 unsigned __int128 trc_figure_of(struct trc_summary *summary, enum trc_figure figure);
 
 #endif

@@ -126,6 +126,15 @@ bool trc_road_load(struct trc_trace *trace, const struct trc_request *request, c
     return trc_trace_add_file(trace, path, request->distrust_index, error);
 }
 
+bool trc_road_load_all(struct trc_trace *trace, const struct trc_request *request,
+                       const struct trc_inputs *inputs, struct trc_error *error)
+{
+    TRC_EACH(path, &inputs->paths)
+        if (!trc_road_load(trace, request, *path, error))
+            return false;
+    return true;
+}
+
 bool trc_road_prepare(struct trc_road *road, const struct trc_request *request,
                       struct trc_error *error)
 {
@@ -151,13 +160,9 @@ bool trc_road_open(struct trc_road *road, const struct trc_request *request,
     TRC_AUTO(trc_inputs_free) struct trc_inputs inputs = {0};
     if (!trc_inputs_list(&inputs, request->paths.items, request->paths.count, error))
         return false;
-    if (request->sharing)
-        return request->sharing->load(&road->trace, &inputs, error) &&
-               trc_road_prepare(road, request, error);
-    TRC_EACH(path, &inputs.paths)
-        if (!trc_road_load(&road->trace, request, *path, error))
-            return false;
-    return trc_road_prepare(road, request, error);
+    bool is_loaded = request->sharing ? request->sharing->load(&road->trace, &inputs, error)
+                                      : trc_road_load_all(&road->trace, request, &inputs, error);
+    return is_loaded && trc_road_prepare(road, request, error);
 }
 
 bool trc_road_reset_window(struct trc_road *road, struct trc_error *error)
@@ -201,7 +206,7 @@ bool trc_road_set_window(struct trc_road *road, int64_t from_ns, int64_t to_ns,
 {
     road->from_ns = from_ns;
     road->to_ns = to_ns;
-    road->kept_span = road->kept_anything = road->estimated_self = road->estimated_total = false;
+    road->seen = 0;
     return make_plan(road, error);
 }
 

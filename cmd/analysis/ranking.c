@@ -10,9 +10,6 @@ struct node {
     uint32_t depth;
     uint32_t
         rank; /* among the rows of its depth and above, to order rows that differ only in path */
-    uint32_t first_child_plus_one;
-    uint32_t next_plus_one;
-    bool is_shown;
 };
 
 struct sorting {
@@ -115,47 +112,17 @@ static bool collect(struct sorting *sorting, enum trc_kind kind, enum trc_figure
     return true;
 }
 
-/* Links the rows to show under their parents, in order. Returns the first root, plus one. */
-static uint32_t link_top_rows(struct sorting *sorting, size_t top)
+static bool list_lines(struct sorting *sorting, size_t top, struct trc_lines *lines)
 {
     const struct trc_tally *tally = sorting->ranking->tally;
-    struct node *nodes = sorting->nodes.items;
-    for (size_t i = 0; i < TRC_MIN(top, sorting->entries.count); i++)
-        for (uint32_t row = sorting->entries.items[i].row; row != TRC_NONE && !nodes[row].is_shown;
-             row = trc_tally_key(tally, row)->parent)
-            nodes[row].is_shown = true;
-    uint32_t first_root_plus_one = 0;
-    for (size_t i = sorting->entries.count; i-- > 0;) {
-        uint32_t row = sorting->entries.items[i].row, parent = trc_tally_key(tally, row)->parent;
-        uint32_t *first =
-            parent == TRC_NONE ? &first_root_plus_one : &nodes[parent].first_child_plus_one;
-        if (nodes[row].is_shown) {
-            nodes[row].next_plus_one = *first;
-            *first = row + 1;
-        }
-    }
-    return first_root_plus_one;
-}
-
-/* Without recursion, since a tree can be 500,000 deep. */
-static bool list_lines(const struct sorting *sorting, uint32_t next_plus_one,
-                       struct trc_lines *lines)
-{
-    const struct node *nodes = sorting->nodes.items;
-    for (uint32_t parent = TRC_NONE; next_plus_one || parent != TRC_NONE;) {
-        if (next_plus_one) {
-            uint32_t row = next_plus_one - 1;
-            if (!trc_array_push(&lines->shown, (struct trc_line){row, nodes[row].depth, parent}))
-                return false;
-            parent = (uint32_t)lines->shown.count - 1;
-            next_plus_one = nodes[row].first_child_plus_one;
-        } else {
-            next_plus_one = nodes[lines->shown.items[parent].row].next_plus_one;
-            parent = lines->shown.items[parent].parent;
-        }
-    }
-    lines->left_out = sorting->entries.count - lines->shown.count;
-    return true;
+    TRC_AUTO(trc_ranked_rows_free) struct trc_ranked_rows ranked = {0};
+    for (uint32_t row = 0; sorting->entries.count && row < tally->rows.count; row++)
+        if (!trc_array_push(&ranked.parents, trc_tally_key(tally, row)->parent))
+            return false;
+    TRC_EACH(entry, &sorting->entries)
+        if (!trc_array_push(&ranked.rows, entry->row))
+            return false;
+    return trc_lines_make(lines, &ranked, top);
 }
 
 bool trc_ranking_make(struct trc_ranking *ranking, size_t top)
@@ -170,7 +137,7 @@ bool trc_ranking_make(struct trc_ranking *ranking, size_t top)
         if (ranking->tally->options.as_tree)
             rank_paths(&sorting);
         sort_entries(&sorting, 0, sorting.entries.count, compare_entries);
-        if (!list_lines(&sorting, link_top_rows(&sorting, top), &ranking->kinds[kind]))
+        if (!list_lines(&sorting, top, &ranking->kinds[kind]))
             return false;
     }
     return true;

@@ -4,20 +4,10 @@
 #define TRC_CMD_ANALYSIS_RANKING_H
 
 #include "cmd/analysis/figures.h"
+#include "cmd/analysis/lines.h"
 #include "cmd/analysis/tally.h"
 
 #define TRC_SORT_BY_NAME TRC_FIGURES
-
-struct trc_line {
-    uint32_t row;
-    uint32_t depth;  /* in the tree */
-    uint32_t parent; /* an index in the same list, or TRC_NONE */
-};
-
-struct trc_lines {
-    TRC_ARRAY(struct trc_line) shown;
-    size_t left_out; /* by `top` */
-};
 
 struct trc_ranking {
     const struct trc_road *road;

@@ -14,7 +14,8 @@ struct worker {
     struct trc_lookahead lookahead;
     uint32_t stream_at_from_plus_one;
     struct trc_self_times at_from, at_to;
-    bool kept_span, kept_anything, estimated_self, estimated_total;
+    unsigned seen;
+    bool estimated_self;
     char apart[64]; /* from the next worker's cache line */
 };
 
@@ -157,25 +158,28 @@ static void name_entities(const struct trc_road *road, struct trc_block *block)
             *value = trc_entities_name(&road->entities, &road->trace, process, *value);
 }
 
+static void note_kept(struct worker *worker, enum trc_kind kind)
+{
+    worker->seen |= TRC_KEPT_ANYTHING | (kind == TRC_KIND_SPAN ? TRC_KEPT_SPAN : 0);
+}
+
 static void note_what_is_kept(struct worker *worker)
 {
     TRC_EACH(span, &worker->block.spans) {
-        if (worker->kept_span)
+        if (worker->seen & TRC_KEPT_SPAN)
             return;
-        if (!(span->flags & (TRC_SPAN_LEFT_OUT | TRC_SPAN_ENDS_LATER))) {
-            worker->kept_anything = true;
-            worker->kept_span = span->kind == TRC_KIND_SPAN;
-        }
+        if (!(span->flags & (TRC_SPAN_LEFT_OUT | TRC_SPAN_ENDS_LATER)))
+            note_kept(worker, span->kind);
     }
 }
 
 static bool select_timers(struct run *run, struct worker *worker, struct trc_error *error)
 {
     const struct trc_road *road = run->road;
-    worker->estimated_total |= trc_selection_apply_to_timers(&road->selection, &worker->block);
+    if (trc_selection_apply_to_timers(&road->selection, &worker->block))
+        worker->seen |= TRC_ESTIMATED_TOTAL;
     TRC_EACH(timer, &worker->block.timers) {
-        worker->kept_anything = true;
-        worker->kept_span |= timer->kind == TRC_KIND_SPAN;
+        note_kept(worker, timer->kind);
         if (__atomic_add_fetch(&run->summed_events, trc_timer_count(timer), __ATOMIC_RELAXED) >
             TRC_MAX_SUMMED_EVENTS)
             return trc_fail(
@@ -274,12 +278,8 @@ bool trc_road_run(struct trc_road *road, const struct trc_sink *sink, struct trc
                                 take_chunk, &run, error);
     if (road->show_progress)
         road->show_progress(is_done ? end : road->plan.count, road->plan.count);
-    TRC_EACH(worker, &run.workers) {
-        road->kept_span |= worker->kept_span;
-        road->kept_anything |= worker->kept_anything;
-        road->estimated_self |= worker->estimated_self;
-        road->estimated_total |= worker->estimated_total;
-    }
+    TRC_EACH(worker, &run.workers)
+        road->seen |= worker->seen | (worker->estimated_self ? TRC_ESTIMATED_SELF : 0);
     return is_done;
 }
 

@@ -21,7 +21,8 @@ struct trc_tally_options;
 /* How other processes take a share of the work. */
 struct trc_sharing {
     unsigned width; /* how many there are, with this one */
-    /* In place of trc_road_load(). Afterwards the trace has every recording, if not every chunk. */
+    /* In place of trc_road_load_all(). Afterwards the trace has every recording, if not every
+     * chunk. */
     bool (*load)(struct trc_trace *trace, const struct trc_inputs *inputs, struct trc_error *error);
     /* In place of trc_tally_count(). */
     bool (*count)(struct trc_tally *tally, struct trc_road *road,
@@ -44,6 +45,13 @@ struct trc_range {
     uint32_t end;
 };
 
+enum trc_seen {
+    TRC_KEPT_ANYTHING = 1,
+    TRC_KEPT_SPAN = 2,
+    TRC_ESTIMATED_SELF = 4,  /* the window cut through time that an earlier filter had hidden */
+    TRC_ESTIMATED_TOTAL = 8, /* a rule gave timers of a summary one name, and they may nest */
+};
+
 struct trc_road {
     struct trc_trace trace;
     const struct trc_filter *filter;
@@ -64,11 +72,7 @@ struct trc_road {
                    struct trc_error *error);
     void *narrow_context;
     bool needs_early_ends; /* a span that ends later has its `end_ns` all the same */
-    /* After a run: */
-    bool kept_span;
-    bool kept_anything;
-    bool estimated_self;  /* the window cut through time that an earlier filter had hidden */
-    bool estimated_total; /* a rule gave timers of a summary one name, and they may nest */
+    unsigned seen;         /* after a run: enum trc_seen */
 };
 
 /* Where blocks end up. Spans marked TRC_SPAN_LEFT_OUT are not the sink's to show. Times count from
@@ -102,9 +106,11 @@ struct trc_sink {
 bool trc_road_open(struct trc_road *road, const struct trc_request *request,
                    struct trc_error *error);
 
-/* The steps of trc_road_open(): adding a file, and all that follows the last. */
+/* The steps of trc_road_open(): adding a file or all of them, and what that follows the last. */
 bool trc_road_load(struct trc_trace *trace, const struct trc_request *request, const char *path,
                    struct trc_error *error);
+bool trc_road_load_all(struct trc_trace *trace, const struct trc_request *request,
+                       const struct trc_inputs *inputs, struct trc_error *error);
 bool trc_road_prepare(struct trc_road *road, const struct trc_request *request,
                       struct trc_error *error);
 

@@ -207,9 +207,9 @@ static void redact_readings(const uint8_t *name_flags, struct trc_timer *timer)
     for (size_t i = 0; i < readings->count; i++)
         if (!(name_flags[readings->items[i].key] & NAME_REDACTED))
             readings->items[kept++] = readings->items[i];
-    readings->count = kept;
-    if (!kept)
+    if (readings->count && !kept)
         readings->metered = readings->scaled = 0;
+    readings->count = kept;
 }
 
 bool trc_selection_apply_to_timers(const struct trc_selection *selection, struct trc_block *block)

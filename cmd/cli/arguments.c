@@ -180,7 +180,8 @@ static bool apply_uses(const struct parser *parser, struct trc_error *error)
         if (command->takes_no_filter && (is_config || use->option->setting))
             return trc_fail(error, "%s works on whole files, and takes no --%s", command->name,
                             use->option->flag->name);
-        if (is_config && !trc_config_load(use->value, &request->filter, error))
+        if (is_config &&
+            !trc_config_load(use->value, &request->filter, &parser->invocation->budgets, error))
             return false;
     }
     TRC_EACH(use, &parser->uses)
@@ -212,4 +213,5 @@ void trc_invocation_free(struct trc_invocation *invocation)
     trc_array_free(&invocation->given);
     trc_array_free(&invocation->request.paths);
     trc_filter_free(&invocation->request.filter);
+    trc_budgets_free(&invocation->budgets);
 }

@@ -2,6 +2,7 @@
 #ifndef TRC_CMD_CLI_COMMAND_H
 #define TRC_CMD_CLI_COMMAND_H
 
+#include "cmd/analysis/budgets.h"
 #include "cmd/analysis/road.h"
 
 enum trc_exit {
@@ -9,6 +10,7 @@ enum trc_exit {
     TRC_EXIT_FAILED = 1,
     TRC_EXIT_USAGE = 2,
     TRC_EXIT_DAMAGED = 3,
+    TRC_EXIT_EXCEEDED = 4,
 };
 
 /* One of a command's own flags. The flags for reading and filtering are shared, and not listed. */
@@ -31,6 +33,7 @@ struct trc_given_flag {
 struct trc_invocation {
     const struct trc_command *command;
     struct trc_request request;
+    struct trc_budgets budgets; /* from the YAML files */
     /* By the flag's place in the command's table: its last value, "" if it takes none, or NULL. */
     const char *flags[TRC_MAX_FLAGS];
     TRC_ARRAY(struct trc_given_flag) given; /* every use of those flags, in order */

@@ -3,6 +3,7 @@
  * the matching flag: libcyaml would read `10ms` as 10. */
 #include "cmd/cli/config.h"
 
+#include "cmd/cli/config_budgets.h"
 #include "cmd/cli/config_outline.h"
 
 #include <cyaml/cyaml.h>
@@ -121,6 +122,8 @@ static bool fit_schema(struct schema *schema, const struct trc_config_outline *o
     }
     if (outline->record_section.key)
         *next++ = ignored_field(&outline->record_section);
+    if (outline->budgets.key)
+        *next++ = ignored_field(&outline->budgets);
     schema->file = mapping_schema(schema->top_fields, sizeof(struct loaded_file));
     schema->file.flags = CYAML_FLAG_POINTER;
     return next != schema->top_fields;
@@ -178,11 +181,13 @@ bool trc_config_load_record(const char *path, struct trc_variables *variables,
            apply_record_section(&file, &outline, variables, error);
 }
 
-bool trc_config_load(const char *path, struct trc_filter *filter, struct trc_error *error)
+bool trc_config_load(const char *path, struct trc_filter *filter, struct trc_budgets *budgets,
+                     struct trc_error *error)
 {
     TRC_AUTO(trc_yaml_file_free) struct trc_yaml_file file = {0};
     struct trc_config_outline outline;
-    if (!trc_yaml_file_read(&file, path, error) || !trc_config_outline(&file, &outline, error))
+    if (!trc_yaml_file_read(&file, path, error) || !trc_config_outline(&file, &outline, error) ||
+        !trc_config_add_budgets(&file, outline.budgets.value, budgets, error))
         return false;
     struct schema schema = {0};
     if (!fit_schema(&schema, &outline))

@@ -139,22 +139,31 @@ static bool check_text(const struct trc_yaml_file *file, const char *key, const 
     return true;
 }
 
+bool trc_config_note_texts(const struct trc_yaml_file *file, const yaml_node_t *mapping,
+                           const char *const *names, struct trc_config_entry *entries,
+                           struct trc_error *error)
+{
+    struct keys keys = {0};
+    for (size_t i = 0; names[i]; i++)
+        add_key(&keys, names[i], &entries[i]);
+    if (!note_mapping(file, mapping, &keys, error))
+        return false;
+    for (size_t i = 0; names[i]; i++)
+        if (entries[i].key && !check_text(file, names[i], entries[i].value, error))
+            return false;
+    return true;
+}
+
 static bool check_parts(const struct trc_yaml_file *file, const struct trc_setting *setting,
                         const yaml_node_t *item, struct trc_error *error)
 {
     struct trc_config_entry entries[TRC_MAX_SETTING_PARTS] = {0};
-    struct keys keys = {0};
-    for (size_t i = 0; setting->parts[i]; i++)
-        add_key(&keys, setting->parts[i], &entries[i]);
-    if (!note_mapping(file, item, &keys, error))
+    if (!trc_config_note_texts(file, item, setting->parts, entries, error))
         return false;
-    for (size_t i = 0; i < keys.count; i++) {
+    for (size_t i = 0; setting->parts[i]; i++)
         if (!entries[i].key)
             return trc_yaml_fail(file, item->start_mark, error, "%s: this item lacks \"%s\"",
-                                 setting->key, keys.names[i]);
-        if (!check_text(file, keys.names[i], entries[i].value, error))
-            return false;
-    }
+                                 setting->key, setting->parts[i]);
     return true;
 }
 
@@ -185,6 +194,7 @@ static bool note_top(const struct trc_yaml_file *file, struct trc_config_outline
         else
             add_key(&keys, trc_settings[i].key, &outline->settings[i]);
     }
+    add_key(&keys, "budgets", &outline->budgets);
     add_key(&keys, "record", &outline->record_section);
     return note_mapping(file, document->nodes.start, &keys, error);
 }

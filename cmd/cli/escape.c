@@ -25,6 +25,15 @@ static const struct dialect folded = {"\\x", "\\x", {WHITESPACE, [';'] = "\\x3b"
 static const struct dialect xml = {
     "\\x", "\\x", {WHITESPACE, ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"}, true};
 
+/* Markdown goes on inside an element, and in a table a bar ends the cell even there. */
+static const struct dialect markdown = {
+    "\\x",
+    "\\x",
+    {WHITESPACE, ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['|'] = "&#124;", ['`'] = "&#96;",
+     ['*'] = "&#42;", ['_'] = "&#95;", ['['] = "&#91;", ['\\'] = "&#92;", ['~'] = "&#126;",
+     ['$'] = "&#36;"},
+    true};
+
 /* C1 controls, line and paragraph separators, the marks of bidirectional text, and the two
  * noncharacters that XML forbids. */
 static bool is_unicode_control(uint32_t character)
@@ -130,6 +139,13 @@ void trc_append_folded_name(struct trc_buffer *buffer, struct trc_text text)
 void trc_append_xml_text(struct trc_buffer *buffer, struct trc_text text)
 {
     append_escaped(buffer, text, &xml);
+}
+
+void trc_append_markdown_code(struct trc_buffer *buffer, struct trc_text text)
+{
+    trc_buffer_append_string(buffer, "<code>");
+    append_escaped(buffer, text, &markdown);
+    trc_buffer_append_string(buffer, "</code>");
 }
 
 void trc_append_cut_text(struct trc_buffer *buffer, struct trc_text text, size_t most,

@@ -26,6 +26,9 @@ void trc_append_xml_text(struct trc_buffer *buffer, struct trc_text text);
 void trc_append_cut_text(struct trc_buffer *buffer, struct trc_text text, size_t most,
                          void (*append)(struct trc_buffer *buffer, struct trc_text text));
 
+/* The same for a cell of a Markdown table, as code, where a name makes no link or mention. */
+void trc_append_markdown_code(struct trc_buffer *buffer, struct trc_text text);
+
 /* A double that is not finite becomes the string "NaN", "Infinity" or "-Infinity". */
 void trc_append_json_value(struct trc_buffer *buffer, const struct trc_value *value);
 void trc_append_json_double(struct trc_buffer *buffer, double number);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <unistd.h>
 
 static bool is_help(const char *word)
@@ -104,6 +105,9 @@ static bool finish_standard_output(struct trc_error *error)
 
 enum trc_exit trc_program_run(const struct trc_command *const *commands, char **words)
 {
+    /* A write must fail, not kill, so that the temporary file is removed and the cause is told. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     if (!words[0]) {
         trc_help_overview(commands, stderr);
         return TRC_EXIT_USAGE;

@@ -23,6 +23,18 @@ bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invoc
            (!road->filter->frames.first || trc_road_set_frames(road, error));
 }
 
+bool trc_reading_set_window(struct trc_road *road, struct trc_error *error)
+{
+    return road->filter->frames.first ? trc_road_set_frames(road, error)
+                                      : trc_road_reset_window(road, error);
+}
+
+bool trc_reading_is_complete(const struct trc_road *road)
+{
+    struct trc_losses losses = trc_road_losses(road);
+    return !trc_trace_is_damaged(&road->trace) && !losses.dropped && !losses.missing_events;
+}
+
 static void note_findings(struct trc_buffer *notes, const struct trc_trace *trace, bool is_damage)
 {
     size_t count = 0;
@@ -60,18 +72,18 @@ static void note_losses(struct trc_buffer *notes, const struct trc_road *road)
 
 static void note_selection(struct trc_buffer *notes, const struct trc_road *road)
 {
-    if (road->estimated_self)
+    if (road->seen & TRC_ESTIMATED_SELF)
         NOTE(notes, "the window cuts through time in which spans were left out earlier, so "
                     "the self time of the spans around them is an estimate");
-    if (road->estimated_total)
+    if (road->seen & TRC_ESTIMATED_TOTAL)
         NOTE(notes, "timers of a summary were given one name, and their totals added; that is too "
                     "much if one ran inside another");
-    if (!trc_filter_selects(road->filter) || road->kept_span)
+    if (!trc_filter_selects(road->filter) || road->seen & TRC_KEPT_SPAN)
         return;
     if (road->from_ns > road->trace.duration_ns || road->to_ns <= 0)
         NOTE(notes, "the filter matches nothing: the trace lasts only %s",
              trc_duration_phrase(road->trace.duration_ns).text);
-    else if (!road->kept_anything)
+    else if (!(road->seen & TRC_KEPT_ANYTHING))
         NOTE(notes, "the filter matches nothing");
     else if (road->filter->min_duration_ns)
         NOTE(notes, "the filter matches no span");

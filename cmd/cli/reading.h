@@ -8,6 +8,12 @@
 bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invocation,
                        struct trc_error *error);
 
+/* Finds the filter's window anew, after recordings have moved. */
+bool trc_reading_set_window(struct trc_road *road, struct trc_error *error);
+
+/* False if events were dropped or are missing through damage, so that no gate may pass. */
+bool trc_reading_is_complete(const struct trc_road *road);
+
 /* Once the output is complete: tells the user on standard error of damage, losses, programs that
  * died or still run, and a filter that matched nothing. Returns DONE or DAMAGED. */
 enum trc_exit trc_reading_finish(const struct trc_road *road);

@@ -160,3 +160,16 @@ bool trc_parse_duration(const char *text, int64_t *duration_ns, struct trc_error
         return false;
     return !negative || trc_fail(error, "\"%.80s\" must not be negative", text);
 }
+
+bool trc_parse_percent(const char *text, double *fraction, struct trc_error *error)
+{
+    struct trc_text number = trimmed(text);
+    size_t size = strspn(number.bytes, DIGITS ".");
+    char *end;
+    *fraction = strtod(number.bytes, &end) / 100;
+    struct trc_text sign = trimmed(end);
+    if (size && end == number.bytes + size &&
+        (trc_text_equal(sign, trc_text_of("%")) || (!sign.size && *fraction == 0)))
+        return true;
+    return trc_fail(error, "expected a percentage such as 5%%, with its sign, not \"%.80s\"", text);
+}

@@ -19,4 +19,7 @@ bool trc_parse_duration(const char *text, int64_t *duration_ns, struct trc_error
 bool trc_parse_signed_duration(const char *text, bool *negative, int64_t *duration_ns,
                                struct trc_error *error);
 
+/* A decimal and a percent sign, such as `5%` or `0.1 %`, as a fraction. Only zero needs no sign. */
+bool trc_parse_percent(const char *text, double *fraction, struct trc_error *error);
+
 #endif

@@ -7,6 +7,7 @@ module trc
     public :: trc_start, trc_stop, trc_flush, trc_pause, trc_resume, trc_thread_set_name
     public :: trc_begin, trc_end, trc_end_named, trc_add_span, trc_frame
     public :: trc_handle_of, trc_begin_handle, trc_end_handle
+    public :: trc_set_rank
     public :: trc_instant, trc_counter, trc_annotate
 
     integer, parameter, public :: trc_handle_kind = c_int64_t
@@ -65,6 +66,10 @@ module trc
         integer(c_int) function c_start(path) bind(c, name="trc_fortran_start")
             import
             character(kind=c_char), intent(in) :: path(*)
+        end function
+        integer(c_int) function c_set_rank(rank) bind(c, name="trc_set_rank")
+            import
+            integer(c_int), value :: rank
         end function
         integer(c_int) function c_end_named(name) bind(c, name="trc_end_named")
             import
@@ -151,6 +156,12 @@ contains
     subroutine trc_flush(status)
         integer, intent(out), optional :: status
         call report(c_flush(), status)
+    end subroutine
+
+    subroutine trc_set_rank(rank, status)
+        integer, intent(in) :: rank
+        integer, intent(out), optional :: status
+        call report(c_set_rank(int(rank, c_int)), status)
     end subroutine
 
     subroutine trc_thread_set_name(name)

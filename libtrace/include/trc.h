@@ -144,6 +144,10 @@ TRC_API uint64_t trc_entity(const char *name, const char *type);
 TRC_API int trc_entity_link(uint64_t from, enum trc_link link, uint64_t to);
 TRC_API int trc_entity_label(uint64_t entity, const char *text);
 
+/* Gives this process a rank, from 0, in place of the launcher's, in this recording and later ones.
+ */
+TRC_API int trc_set_rank(int rank);
+
 /* Names the calling thread, in this recording and later ones. */
 TRC_API void trc_thread_set_name(const char *name);
 TRC_API struct trc_thread_entry trc_thread_self(void);

@@ -51,6 +51,7 @@ TRC_STUB_(uint64_t trc_entity(const char *name, const char *type), return 0)
 TRC_STUB_(int trc_entity_link(uint64_t from, enum trc_link link, uint64_t to), return 0)
 TRC_STUB_(int trc_entity_label(uint64_t entity, const char *text), return 0)
 
+TRC_STUB_(int trc_set_rank(int rank), return 0)
 TRC_STUB_(void trc_thread_set_name(const char *name), return)
 TRC_STUB_(struct trc_thread_entry trc_thread_self(void),
           struct trc_thread_entry none = {0, 0, 0, 0, ""}; return none)

@@ -23,6 +23,7 @@ COMMANDS = (
     "stats",
     "stats --tree",
     "stats --by thread",
+    "stats --balance",
     "info",
     "dump",
     "verify",

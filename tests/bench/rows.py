@@ -7,6 +7,7 @@ from typing import Callable, Iterator
 import importing
 import reading
 import recording
+import scaling
 from figures import Line, Target
 from recorders import TRC_ACTIVITY, TRC_FORTRAN, TRC_HANDLE, TRC_LEVEL_OFF, TRC_NAME, TRC_SUMMARY
 from workspace import Workspace
@@ -84,6 +85,12 @@ ROWS = (
         partial(reading.span_export_time, target=at_most(1.5))),
     Row("merge", f"time to join {reading.MERGED_FILES} files",
         partial(reading.merge_time, target=at_most(2))),
+    Row("files", "time and memory to summarise many files",
+        partial(scaling.many_files, time=at_most(1.5), memory=at_most(64))),
+    Row("saved-size", "a saved summary of 64 timers on one thread",
+        partial(scaling.summary_size, target=at_most(32))),
+    Row("mpi", "trc-mpi, with one thread in each rank",
+        partial(scaling.mpi_speedup, target=at_least(1.8))),
     Row("command-memory", "each command's peak memory, on 2 threads",
         partial(reading.command_memory, target=at_most(64))),
 )

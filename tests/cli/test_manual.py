@@ -86,7 +86,7 @@ def test_the_examples_of_the_help_run(trc, example, tmp_path, name):
     shutil.copy(folder / "app", tmp_path)
     for trace in ("app.trc", "client.trc", "server.trc"):
         shutil.copy(folder / "app.trc", tmp_path / trace)
-    (tmp_path / "trc.yaml").write_text("redact: [block]\n")
+    (tmp_path / "trc.yaml").write_text("redact: [block]\nbudgets: {name: load, count: 20}\n")
     trc("export", "--chrome", "app.trc", "-o", "app.json")
     examples = trc(*name.split(), "--help").out.split("Example:\n")[1].split("\n\n")[0]
     assert examples.strip()

@@ -8,7 +8,7 @@ import pytest
 from schema import ROOT
 from traces import one_thread, span
 
-COMMANDS = ["stats", "info", "dump", "filter", "merge", "export", "import", "verify", "recover"]
+COMMANDS = ["stats", "diff", "check", "info", "dump", "filter", "merge", "export", "import", "verify", "recover"]
 
 
 @pytest.fixture

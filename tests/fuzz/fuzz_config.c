@@ -21,10 +21,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     TRC_AUTO(trc_filter_free) struct trc_filter filter = {0};
     TRC_AUTO(trc_buffer_free) struct trc_buffer renamed = {0};
+    TRC_AUTO(trc_budgets_free) struct trc_budgets budgets = {0};
     struct trc_error error;
     fuzz_clear_folder();
     fuzz_write_file(CONFIG, data, size);
-    if (!trc_config_load(CONFIG, &filter, &error)) {
+    if (!trc_config_load(CONFIG, &filter, &budgets, &error)) {
         /* A message without a line is libcyaml's, about something that the outline let through. */
         REQUIRE(strncmp(error.message, CONFIG ":", strlen(CONFIG ":")) == 0);
         REQUIRE(strtol(error.message + strlen(CONFIG ":"), NULL, 10) > 0);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -160,7 +161,24 @@ static void keep_errno(char **words UNUSED)
     stop();
 }
 
+/* stop|die: with stop, enough spans follow for a flight recording to be trimmed. */
+static void set_rank(char **words)
+{
+    start();
+    record_spans("before", 3);
+    REQUIRE(trc_set_rank(-1) == -EINVAL && trc_set_rank(9) == 0 && trc_flush() == 0);
+    REQUIRE(trc_set_rank(5) == 0);
+    record_spans("after", 3);
+    REQUIRE(trc_flush() == 0);
+    if (strcmp(words[0], "die") == 0)
+        raise(SIGKILL);
+    record_spans("flood", 500000);
+    stop();
+    REQUIRE(trc_start("later.trc", NULL) == 0);
+}
+
 const struct scenario basic_scenarios[] = {
+    {"set_rank", set_rank},
     {"three_spans", three_spans},
     {"output_option", output_option},
     {"start_twice", start_twice},

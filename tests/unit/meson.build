@@ -1,6 +1,7 @@
 # Each name stands for test_NAME.c; unit.h shows how to write one.
 unit_tests = [
   'escape',
+  'noise',
   'numbers',
   'summary_chunks',
   'table',

@@ -1,0 +1,14 @@
+/* The runs that one side of a comparison stands for, as trc-diff(1) describes them. */
+#ifndef TRC_CMD_CLI_RUNS_H
+#define TRC_CMD_CLI_RUNS_H
+
+#include "cmd/analysis/comparison.h"
+#include "cmd/cli/command.h"
+
+/* Reads each run at `path` through the invocation's filter, adds it, and tells the user what it
+ * lacks. Sets `*is_incomplete` if one is not trc_reading_is_complete(). */
+bool trc_runs_compare(struct trc_comparison *comparison, enum trc_side side, char *path,
+                      const struct trc_invocation *invocation, bool *is_incomplete,
+                      struct trc_error *error);
+
+#endif

@@ -1,0 +1,16 @@
+/* A tally, as ranks pass it to each other. */
+#ifndef TRC_CMD_MPI_TALLY_PARCEL_H
+#define TRC_CMD_MPI_TALLY_PARCEL_H
+
+#include "cmd/analysis/tally.h"
+#include "cmd/mpi/team.h"
+
+/* The ranks' roads have the same streams and meters, and their tallies the same options. */
+struct trc_counted {
+    struct trc_road *road;
+    struct trc_tally *tally;
+};
+
+struct trc_parcel trc_tally_parcel(struct trc_counted *counted);
+
+#endif
