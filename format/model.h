@@ -60,6 +60,11 @@ enum trc_type {
 /* A key that starts so holds how far a meter advanced during a span, as an unsigned number. */
 #define TRC_METER_PREFIX "trc.meter."
 
+static inline bool trc_is_meter_key(const char *key)
+{
+    return strncmp(key, TRC_METER_PREFIX, strlen(TRC_METER_PREFIX)) == 0;
+}
+
 /* One item of metadata. */
 struct trc_value {
     uint32_t key;

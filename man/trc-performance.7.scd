@@ -172,6 +172,8 @@ A peer that is not installed is skipped by name.
 :  Debian's libotf2-trace-dev
 |  LTTng
 :  Debian's liblttng-ust-dev and lttng-tools
+|  MPI
+:  Debian's mpich and libmpich-dev
 |  DuckDB
 :  *duckdb* on PATH, or its path in *DUCKDB*
 
@@ -302,6 +304,19 @@ recording, *trc stats* must count every span, or the row fails.
 	Wall time of *trc merge* and of *cat* on four recordings that share the
 	spans, each into a new file of the same folder. Target: twice the time of
 	*cat*.
+
+*files*
+	Wall time and peak memory of *trc stats* on a folder of 1,000 recordings of
+	100,000 spans, and on one file with as many; also with *--balance*, with
+	*--save*, and from that summary. Targets: 1.5 times the one file's time for the
+	plain command, and 64 MiB.
+
+*saved-size*
+	The file that *--save* makes of the workload's 64 timers. Target: 32 KB.
+
+*mpi*
+	Wall time of *mpiexec* with *trc-mpi stats -j 1*, start-up included, on that
+	folder and on that one file. Target: 1.8 times as fast on 2 ranks as on 1.
 
 *command-memory*
 	Peak resident size of each command with *-j 2*. Target: 64 MiB at any

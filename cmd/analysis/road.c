@@ -236,9 +236,7 @@ static bool list_wanted_keys(struct run *run)
             return false;
     const struct trc_intern *names = &run->road->trace.names;
     for (uint32_t name = 0; run->sink->wants_meters && name < names->keys.count; name++)
-        if (strncmp(names->keys.items[name].bytes, TRC_METER_PREFIX, strlen(TRC_METER_PREFIX)) ==
-                0 &&
-            !trc_array_push(&run->keys, name))
+        if (trc_is_meter_key(names->keys.items[name].bytes) && !trc_array_push(&run->keys, name))
             return false;
     const char *key = run->sink->wants_key;
     return !key ||

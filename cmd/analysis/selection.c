@@ -89,9 +89,12 @@ bool trc_selection_prepare(struct trc_selection *selection, const struct trc_fil
     *selection = (struct trc_selection){.filter = filter, .trace = trace, .entities = entities};
     if (!prepare_renames(selection, &trace->names))
         return false;
-    TRC_EACH(name, &trace->names.keys)
-        if (!trc_array_push(&selection->name_flags, flags_of(filter, *name)))
+    TRC_EACH(name, &trace->names.keys) {
+        uint8_t flags = flags_of(filter, *name);
+        selection->redacts_meters |= flags & NAME_REDACTED && trc_is_meter_key(name->bytes);
+        if (!trc_array_push(&selection->name_flags, flags))
             return false;
+    }
     TRC_EACH(name, &selection->renames) {
         uint8_t *flags = &selection->name_flags.items[*name];
         *flags |= *flags & NAME_IS_TAKEN ? NAME_IS_SHARED : NAME_IS_TAKEN;
@@ -207,9 +210,9 @@ static void redact_readings(const uint8_t *name_flags, struct trc_timer *timer)
     for (size_t i = 0; i < readings->count; i++)
         if (!(name_flags[readings->items[i].key] & NAME_REDACTED))
             readings->items[kept++] = readings->items[i];
-    if (readings->count && !kept)
-        readings->metered = readings->scaled = 0;
     readings->count = kept;
+    if (!kept)
+        readings->metered = readings->scaled = 0;
 }
 
 bool trc_selection_apply_to_timers(const struct trc_selection *selection, struct trc_block *block)
@@ -223,7 +226,7 @@ bool trc_selection_apply_to_timers(const struct trc_selection *selection, struct
             continue;
         }
         may_nest |= flags & NAME_IS_SHARED && timer->summary.self_ns < timer->summary.total_ns;
-        if (timer->readings)
+        if (timer->readings && selection->redacts_meters)
             redact_readings(selection->name_flags.items, timer);
         block->timers.items[kept++] = *timer;
     }

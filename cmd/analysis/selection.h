@@ -11,6 +11,7 @@ struct trc_selection {
     const struct trc_filter *filter;
     const struct trc_trace *trace;
     const struct trc_entities *entities;
+    bool redacts_meters;
     bool has_marks;                     /* of frames or flows */
     TRC_ARRAY(uint32_t) renames;        /* by name; empty if there are no rules */
     TRC_ARRAY(uint8_t) name_flags;      /* by name */
