@@ -45,18 +45,37 @@ TRC_APART void begin_slowly(uint32_t site, trc_mark *mark, uintptr_t frame)
     trc_record_kept(&event, frame);
 }
 
+TRC_HOT void begin_kept(uint32_t site, trc_mark *mark, uintptr_t frame, uint32_t generation)
+{
+    trc_ring_note_depth(&trc_this_thread);
+    *mark = mark_of(generation, trc_this_thread.depth + 1);
+    trc_record_plain(TRC_KIND_SPAN, site, generation, frame);
+}
+
+/* The first verdict on a name takes the lock, after which a signal handler may run. */
+TRC_APART void begin_by_name(uint32_t site, trc_mark *mark, uintptr_t frame, uint32_t generation)
+{
+    if (trc_policy_skips_name(site))
+        return;
+    if (trc_is_ready(&trc_this_thread, generation))
+        begin_kept(site, mark, frame, generation);
+    else
+        begin_slowly(site, mark, frame);
+}
+
 static void begin(uint32_t site, trc_mark *mark, uintptr_t frame)
 {
-    struct trc_recording_thread *thread = &trc_this_thread;
+    const struct trc_recording_thread *thread = &trc_this_thread;
     uint64_t gate = TRC_POLICY(function_gate);
     if (!trc_is_ready(thread, gate) ||
-        TRC_UNLIKELY(thread->skipped_count | thread->dropped_depth || !TRC_KEEPS_(1))) {
+        TRC_UNLIKELY(thread->skipped_count | thread->dropped_depth || !TRC_KEEPS_(1)))
         begin_slowly(site, mark, frame);
+    else if (TRC_UNLIKELY(thread->depth >= TRC_POLICY(max_depth)))
         return;
-    }
-    trc_ring_note_depth(thread);
-    *mark = mark_of((uint32_t)gate, thread->depth + 1);
-    trc_record_plain(TRC_KIND_SPAN, site, (uint32_t)gate, frame);
+    else if (TRC_UNLIKELY(TRC_POLICY(filters_names)))
+        begin_by_name(site, mark, frame, (uint32_t)gate);
+    else
+        begin_kept(site, mark, frame, (uint32_t)gate);
 }
 
 TRC_APART void end_slowly(trc_mark mark, uintptr_t frame, uint32_t end_site)

@@ -20,7 +20,6 @@ int trc_level_;
 static char include[TRC_MAX_PATTERN_LIST + 2], exclude[TRC_MAX_PATTERN_LIST + 2];
 static int level;
 static bool is_paused;
-static bool is_plain_for_functions;
 static uint32_t verdict_count;
 
 static uint8_t verdicts[TRC_MAX_LABELS]; /* atomic; by label */
@@ -43,14 +42,15 @@ static void publish_level(void)
     __atomic_store_n(&trc_level_, is_paused ? 0 : level, __ATOMIC_RELAXED);
 }
 
-static void publish_plainness(uint32_t generation)
+static void publish_gates(uint32_t generation)
 {
-    uint64_t gate = generation && is_plain_for_functions ? generation : UINT64_MAX;
-    bool has_functions = TRC_POLICY(has_functions);
-    __atomic_store_n(&trc_policy.is_plain, is_plain_for_functions && !has_functions,
+    bool is_quick = generation && trc_clock_kind != TRC_CLOCK_SYSTEM && !TRC_POLICY(has_meters);
+    bool is_plain = is_quick && !TRC_POLICY(filters_names) && !TRC_POLICY(has_functions) &&
+                    TRC_POLICY(max_depth) == UINT32_MAX;
+    __atomic_store_n(&trc_policy.is_plain, is_plain, __ATOMIC_RELAXED);
+    __atomic_store_n(&trc_policy.plain_gate, is_plain ? generation : UINT64_MAX, __ATOMIC_RELAXED);
+    __atomic_store_n(&trc_policy.function_gate, is_quick ? generation : UINT64_MAX,
                      __ATOMIC_RELAXED);
-    __atomic_store_n(&trc_policy.plain_gate, has_functions ? UINT64_MAX : gate, __ATOMIC_RELAXED);
-    __atomic_store_n(&trc_policy.function_gate, gate, __ATOMIC_RELAXED);
 }
 
 void trc_policy_set(const struct trc_options *options, char *unavailable, size_t unavailable_size)
@@ -66,8 +66,6 @@ void trc_policy_set(const struct trc_options *options, char *unavailable, size_t
     __atomic_store_n(&trc_policy.has_meters, has_meters, __ATOMIC_RELAXED);
     __atomic_store_n(&trc_policy.max_depth, options->max_depth ? options->max_depth : UINT32_MAX,
                      __ATOMIC_RELAXED);
-    is_plain_for_functions =
-        trc_clock_kind != TRC_CLOCK_SYSTEM && !filters_names && !has_meters && !options->max_depth;
     level = options->level;
     publish_level();
 }
@@ -76,12 +74,12 @@ void trc_policy_expect_functions(void)
 {
     TRC_LOCK_TO_END_OF_BLOCK;
     __atomic_store_n(&trc_policy.has_functions, true, __ATOMIC_RELAXED);
-    publish_plainness(__atomic_load_n(&trc_generation_, __ATOMIC_RELAXED));
+    publish_gates(__atomic_load_n(&trc_generation_, __ATOMIC_RELAXED));
 }
 
 void trc_set_generation(uint32_t generation)
 {
-    publish_plainness(generation);
+    publish_gates(generation);
     __atomic_store_n(&trc_generation_, generation, __ATOMIC_RELEASE);
 }
 
@@ -112,7 +110,7 @@ static bool any_matches(const char *patterns, struct trc_text name)
     return false;
 }
 
-static uint8_t decide(uint32_t label)
+TRC_APART uint8_t decide(uint32_t label)
 {
     TRC_LOCK_TO_END_OF_BLOCK;
     struct trc_text name = trc_registry_text(label);
@@ -123,13 +121,15 @@ static uint8_t decide(uint32_t label)
     return verdict;
 }
 
-bool trc_policy_skips(const struct trc_event *event, uint32_t depth)
+bool trc_policy_skips_name(uint32_t site)
 {
-    if (event->kind != TRC_KIND_ACTIVITY && depth >= TRC_POLICY(max_depth))
-        return true;
-    if (!TRC_POLICY(filters_names))
-        return false;
-    uint32_t label = trc_registry_label_of_site(event->site);
+    uint32_t label = trc_registry_label_of_site(site);
     uint8_t verdict = __atomic_load_n(&verdicts[label], __ATOMIC_RELAXED);
     return (verdict == UNDECIDED ? decide(label) : verdict) == SKIPPED;
+}
+
+bool trc_policy_skips(const struct trc_event *event, uint32_t depth)
+{
+    return (event->kind != TRC_KIND_ACTIVITY && depth >= TRC_POLICY(max_depth)) ||
+           (TRC_POLICY(filters_names) && trc_policy_skips_name(event->site));
 }

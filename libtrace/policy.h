@@ -12,7 +12,7 @@ enum {
 extern __attribute__((visibility("hidden"))) struct trc_policy {
     /* The generation if the recording is plain, and otherwise what no thread's `gate` ever is. */
     uint64_t plain_gate;
-    uint64_t function_gate; /* the same for function_spans.c, to which `has_functions` is plain */
+    uint64_t function_gate; /* the same, if the clock is a counter and there are no meters */
     bool is_plain;          /* the clock is a counter, and none of the rest applies */
     bool filters_names;
     bool has_meters;
@@ -33,5 +33,6 @@ void trc_set_generation(uint32_t generation);
 
 /* Whether a span, instant, counter or activity is to be left out, at this depth. */
 bool trc_policy_skips(const struct trc_event *event, uint32_t depth);
+bool trc_policy_skips_name(uint32_t site);
 
 #endif

@@ -71,6 +71,7 @@ void __cyg_profile_func_exit(void *function, void *return_address)
         trc_calls_leave((uintptr_t)function, frame, has_jumped);
         return;
     }
-    trc_loaded.recorder.end(top->mark, frame);
+    if (likely(top->mark))
+        trc_loaded.recorder.end(top->mark, frame);
     trc_calls.top--;
 }

@@ -103,11 +103,8 @@ def test_calls_past_the_limit_of_depth_are_counted_as_partial(trc, build):
     record(trc, build("calls.c"), "deep")
     rows = trc.spans("out.trc")
     assert (rows["recurse"]["count"], rows["recurse"]["partial"]) == (300_000, 300_001 - 262_142)
-    assert tree_of_depth(trc, 2) == {"deep": 1, "descend": 1, "recurse": 1, "leaf": 1}
-
-
-def tree_of_depth(trc, depth):
-    return counts(trc, "--max-depth", depth, "out.trc")
+    assert counts(trc, "--max-depth", 2, "out.trc") == {
+        "deep": 1, "descend": 1, "recurse": 1, "leaf": 1}
 
 
 def test_threads_that_make_their_first_calls_together_lose_none(trc, build):
@@ -120,6 +117,13 @@ def test_a_forked_child_records_its_own_calls_and_one_that_only_execs_none(trc, 
     record(trc, build("calls.c"), "forks")
     assert tree(trc) == under("forks", {"split": 1, "leaf": 1}) | under("in_child", {"leaf": 1})
     assert len(processes(trc, "out.trc")) == 2
+
+
+@pytest.mark.unsanitized("a sanitizer's own locks can be held at a fork")
+def test_a_child_forked_during_another_threads_look_up_gets_its_names(trc, build):
+    assert record(trc, build("calls.c"), "forks_among_look_ups").err == ""
+    found = tree(trc)
+    assert found["in_child"] == found["in_child/leaf"] == 10 and found["0x1000"] == 1
 
 
 def test_signal_handlers_are_traced_wherever_they_interrupt(trc, build):
@@ -179,6 +183,12 @@ def test_pthread_exit_ends_the_threads_calls(trc, build, compiler):
                          "worker/quit": "1 cut 1", "destructor": 1, "destructor/leaf": 1}
 
 
+@pytest.mark.unsanitized("ThreadSanitizer cannot join the first thread", only="thread")
+def test_names_are_found_after_the_first_thread_has_ended(trc, build):
+    record(trc, build("jumps.c"), "first_thread_exit")
+    assert {"quit", "outlive/recover/small/jump"} < set(tree(trc))
+
+
 @each_compiler
 def test_exceptions_keep_the_nesting_and_names_are_demangled(trc, build, compiler):
     record(trc, build("exceptions.cc", "-lstdc++", compiler=compiler), "throws")
@@ -233,6 +243,14 @@ def test_a_stripped_program_has_offsets_or_the_names_of_its_debug_file(trc, buil
 def test_a_programs_own_malloc_is_traced_and_never_entered_twice(trc, build):
     record(trc, build("allocator.c"), "allocates")
     assert under("allocates", {"malloc": 1, "malloc/take": 1, "leaf": 1}) == tree(trc)
+
+
+@pytest.mark.unsanitized("a sanitizer has its own malloc()")
+def test_a_librarys_first_call_can_be_in_a_handler_that_interrupts_malloc(trc, build, tmp_path):
+    shutil.copy(build("library.c", "-shared", "-fPIC", "-DWITHOUT_CONSTRUCTOR", name="quiet.so"),
+                tmp_path)
+    record(trc, build("host.c"), "first_call_in_malloc")
+    assert tree(trc)["first_call_in_malloc/handler/enter_library/hidden"] == 1
 
 
 LINKAGES = {"shared": (f"-L{LIBRARY}", f"-Wl,-rpath,{LIBRARY}", "-ltrc"),

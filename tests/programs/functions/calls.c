@@ -5,10 +5,15 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
+
+void __cyg_profile_func_enter(void *function, void *return_address);
+void __cyg_profile_func_exit(void *function, void *return_address);
 
 INLINED void inner(void)
 {
@@ -134,6 +139,34 @@ static void forks(void)
     leaf();
 }
 
+static atomic_bool is_forking = true;
+
+/* Every address is new to trc, so this thread is nearly always in the middle of a look-up. */
+UNTRACED static void *call_new_functions(void *unused)
+{
+    for (uintptr_t address = 4096; is_forking; address += 32) {
+        __cyg_profile_func_enter((void *)address, __builtin_return_address(0));
+        __cyg_profile_func_exit((void *)address, __builtin_return_address(0));
+    }
+    return unused;
+}
+
+static void forks_among_look_ups(void)
+{
+    pthread_t thread;
+    int status;
+    REQUIRE(pthread_create(&thread, NULL, call_new_functions, NULL) == 0);
+    for (int round = 0; round < 10; round++) {
+        if (fork() == 0) {
+            in_child();
+            exit(0);
+        }
+        REQUIRE(wait(&status) > 0 && status == 0);
+    }
+    is_forking = false;
+    pthread_join(thread, NULL);
+}
+
 static atomic_int handled;
 
 static void handler(int signal_number)
@@ -198,5 +231,5 @@ UNTRACED static void deleted(void)
     killed();
 }
 
-MAIN(CASE(shapes), CASE(deep), CASE(threads), CASE(forks), CASE(signals), CASE(coroutine),
-     CASE(deleted))
+MAIN(CASE(shapes), CASE(deep), CASE(threads), CASE(forks), CASE(forks_among_look_ups),
+     CASE(signals), CASE(coroutine), CASE(deleted))

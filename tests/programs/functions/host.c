@@ -2,9 +2,9 @@
 #include "traced.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <pthread.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <signal.h>
 
 void enter_library(void) __attribute__((weak));
 
@@ -47,4 +47,30 @@ UNTRACED static void plugins_in_threads(void)
     pthread_join(thread, NULL);
 }
 
-MAIN(CASE(linked), CASE(plugins), CASE(plugins_in_threads))
+static void (*entry)(void);
+
+static void handler(int signal_number)
+{
+    (void)signal_number;
+    entry();
+}
+
+/* malloc_stats() holds the heap's lock as it prints. */
+UNTRACED static ssize_t raise_signal(void *cookie, const char *bytes, size_t size)
+{
+    (void)cookie, (void)bytes;
+    signal(SIGUSR1, entry ? handler : SIG_IGN);
+    raise(SIGUSR1);
+    entry = NULL;
+    return (ssize_t)size;
+}
+
+static void first_call_in_malloc(void)
+{
+    entry = (void (*)(void))dlsym(dlopen("./quiet.so", RTLD_NOW), "enter_library");
+    stderr = fopencookie(NULL, "w", (cookie_io_functions_t){.write = raise_signal});
+    setvbuf(stderr, NULL, _IONBF, 0);
+    malloc_stats();
+}
+
+MAIN(CASE(first_call_in_malloc), CASE(linked), CASE(plugins), CASE(plugins_in_threads))

@@ -86,6 +86,20 @@ static void thread_exit(void)
     leaf();
 }
 
+static void *outlive(void *first)
+{
+    pthread_join((pthread_t)first, NULL);
+    recover();
+    exit(0);
+}
+
+UNTRACED static void first_thread_exit(void)
+{
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, outlive, (void *)pthread_self()) == 0);
+    quit();
+}
+
 static void handler(int signal_number)
 {
     if (signal_number == SIGUSR1)
@@ -137,4 +151,5 @@ static void timeouts(void)
     recover();
 }
 
-MAIN(CASE(retries), CASE(recursion), CASE(thread_exit), CASE(signal_stack), CASE(timeouts))
+MAIN(CASE(retries), CASE(recursion), CASE(thread_exit), CASE(first_thread_exit), CASE(signal_stack),
+     CASE(timeouts))

@@ -16,10 +16,12 @@ void enter_library(void)
     NAME();
 }
 
+#ifndef WITHOUT_CONSTRUCTOR
 __attribute__((constructor)) static void load(void)
 {
     NAME();
 }
+#endif
 
 __attribute__((destructor)) static void unload(void)
 {
