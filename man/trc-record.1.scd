@@ -58,7 +58,7 @@ for one ends in an asterisk. A comma parts globs; a question mark matches it.
 
 Inlined functions are instrumented too, and a span costs more than most of them
 do. *--exclude* and *--max-depth* keep calls out of the trace, but each still
-runs its hooks. These leave the hooks out:
+runs its hooks, which is most of the cost. These leave the hooks out:
 
 [[ *where*
 :[ *what*
@@ -68,6 +68,9 @@ runs its hooks. These leave the hooks out:
 :  -finstrument-functions-exclude-file-list=/usr/include
 |  clang
 :  -finstrument-functions-after-inlining, in place of the plain flag
+
+C++ that uses libstdc++ 12 may not link after clang 14's plain flag, and does
+after that one.
 
 ## Calls that do not return
 
@@ -94,6 +97,8 @@ functions that only wrap *TRC_BEGIN* or *TRC_END* out with *--exclude*.
 
 - The program must be dynamically linked with glibc, and not setuid. A plugin
   that is loaded with *RTLD_DEEPBIND* is not traced.
+- Each thread takes 12 MiB of address space for its open calls, and uses 48 bytes
+  for each.
 - Calls more than 262,142 deep are counted, as partial spans without their time.
 - Without /proc, functions are named by their addresses. A library that is
   deleted before its first call has offsets for names.

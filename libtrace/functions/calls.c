@@ -6,6 +6,7 @@
 #include "libtrace/lock.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     MOST_CALLS = 1 << 18,
@@ -47,10 +48,17 @@ static void make_exit_key(void)
     pthread_key_create(&exit_key, free_stack);
 }
 
+/* Not through stdio, which may call the program's own malloc(). */
+static void complain_of_memory(void)
+{
+    static const char message[] = "trc: cannot trace a thread's functions: out of memory\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+}
+
 /* pthread_setspecific() comes last, since it may call the program's own malloc(). */
 static bool make_stack(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static pthread_once_t key_once = PTHREAD_ONCE_INIT, complaint_once = PTHREAD_ONCE_INIT;
     if (!trc_load_tracer(trc_calls_settle) || !trc_loaded.recorder.is_listening())
         return false;
     TRC_AUTO(trc_lower_shield) const struct trc_shield shield = trc_raise_shield();
@@ -58,11 +66,13 @@ static bool make_stack(void)
         return true;
     struct trc_call_stack *stack = mmap(NULL, sizeof *stack, PROT_READ | PROT_WRITE,
                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (stack == MAP_FAILED)
+    if (stack == MAP_FAILED) {
+        pthread_once(&complaint_once, complain_of_memory);
         return false;
+    }
     stack->calls[0].frame = stack->calls[0].slot = UINTPTR_MAX;
     trc_calls = (struct trc_calls){stack->calls, &stack->calls[MOST_CALLS - 2], stack};
-    pthread_once(&once, make_exit_key);
+    pthread_once(&key_once, make_exit_key);
     pthread_setspecific(exit_key, stack);
     return true;
 }

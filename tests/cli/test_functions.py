@@ -112,6 +112,12 @@ def test_threads_that_make_their_first_calls_together_lose_none(trc, build):
     assert tree(trc) == {"worker": 20, "worker/leaf": 20_000}
 
 
+@pytest.mark.unsanitized("a sanitizer dies without memory")
+def test_a_thread_without_memory_runs_untraced_and_says_so_once(trc, build):
+    assert record(trc, build("calls.c"), "starved_thread").err.count("out of memory") == 1
+    assert tree(trc) == {"starved_thread": 1}
+
+
 @forks_with_threads
 def test_a_forked_child_records_its_own_calls_and_one_that_only_execs_none(trc, build):
     record(trc, build("calls.c"), "forks")

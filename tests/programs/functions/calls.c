@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -113,6 +114,19 @@ UNTRACED static void threads(void)
         REQUIRE(pthread_create(&ids[i], NULL, start_together, NULL) == 0);
     for (int i = 0; i < 20; i++)
         pthread_join(ids[i], NULL);
+}
+
+static void starved_thread(void)
+{
+    pthread_t thread;
+    struct rlimit usual;
+    pthread_barrier_init(&barrier, NULL, 2);
+    REQUIRE(pthread_create(&thread, NULL, start_together, NULL) == 0);
+    getrlimit(RLIMIT_AS, &usual);
+    setrlimit(RLIMIT_AS, &(struct rlimit){0, usual.rlim_max});
+    pthread_barrier_wait(&barrier);
+    pthread_join(thread, NULL);
+    setrlimit(RLIMIT_AS, &usual);
 }
 
 APART pid_t split(void)
@@ -231,5 +245,5 @@ UNTRACED static void deleted(void)
     killed();
 }
 
-MAIN(CASE(shapes), CASE(deep), CASE(threads), CASE(forks), CASE(forks_among_look_ups),
-     CASE(signals), CASE(coroutine), CASE(deleted))
+MAIN(CASE(shapes), CASE(deep), CASE(threads), CASE(starved_thread), CASE(forks),
+     CASE(forks_among_look_ups), CASE(signals), CASE(coroutine), CASE(deleted))
