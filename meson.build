@@ -43,6 +43,7 @@ if command_option.enabled() or (command_option.auto() and not meson.is_subprojec
   subdir('cmd')
   # Declared here so that it is built as BUILD/trc.
   trc_executable = executable('trc', 'cmd/main.c',
+    link_depends: [function_modules, trc_libraries.get_shared_lib()], # for `trc record`
     c_args: strict_args, dependencies: command_dependency, install: true)
   if mpi.found()
     trc_mpi_executable = executable('trc-mpi', mpi_sources,

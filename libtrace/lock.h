@@ -17,6 +17,9 @@ struct trc_shield {
 /* Keeps signals and cancellation out until trc_lower_shield(), and preserves errno. */
 struct trc_shield trc_raise_shield(void);
 void trc_lower_shield(const struct trc_shield *shield);
+#define TRC_SHIELD_TO_END_OF_BLOCK                                                                 \
+    __attribute__((cleanup(trc_lower_shield), unused)) const struct trc_shield shield =            \
+        trc_raise_shield()
 
 /* The lock comes with the shield, so a handler never finds it held by its own thread. Nothing may
  * call malloc() under it, since a handler that waits for it may have interrupted malloc(). */

@@ -17,7 +17,9 @@ enum {
     MOST_ENDED = 64,
 };
 
-_Thread_local struct trc_recording_thread trc_this_thread, trc_this_threads_activities;
+_Thread_local
+    __attribute__((tls_model("initial-exec"))) struct trc_recording_thread trc_this_thread,
+    trc_this_threads_activities;
 
 static bool has_current_slot(const struct trc_recording_thread *thread)
 {

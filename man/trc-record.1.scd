@@ -58,19 +58,12 @@ for one ends in an asterisk. A comma parts globs; a question mark matches it.
 
 Inlined functions are instrumented too, and a span costs more than most of them
 do. *--exclude* and *--max-depth* keep calls out of the trace, but each still
-runs its hooks, which is most of the cost. These leave the hooks out:
+runs its hooks. These leave the hooks out:
 
-[[ *where*
-:[ *what*
-|  a function
-:  \_\_attribute\_\_((no_instrument_function))
-|  gcc
-:  -finstrument-functions-exclude-file-list=/usr/include
-|  clang
-:  -finstrument-functions-after-inlining, in place of the plain flag
-
-C++ that uses libstdc++ 12 may not link after clang 14's plain flag, and does
-after that one.
+- on a function, *\_\_attribute\_\_((no_instrument_function))*;
+- with gcc, *-finstrument-functions-exclude-file-list=/usr/include*;
+- with clang, *-finstrument-functions-after-inlining* in place of the plain flag.
+  C++ that uses libstdc++ 12 may need that to link at all with clang 14.
 
 ## Calls that do not return
 

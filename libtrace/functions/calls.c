@@ -1,7 +1,6 @@
 #include "libtrace/functions/calls.h"
 
 #include "format/array.h"
-#include "format/error.h"
 #include "libtrace/functions/return_slot.h"
 #include "libtrace/lock.h"
 
@@ -21,7 +20,7 @@ struct trc_call_stack {
     struct trc_call calls[MOST_CALLS];
 };
 
-_Thread_local struct trc_calls trc_calls;
+_Thread_local __attribute__((tls_model("initial-exec"))) struct trc_calls trc_calls;
 
 static pthread_key_t exit_key;
 
@@ -38,7 +37,7 @@ static void free_stack(void *memory)
 {
     struct trc_call_stack *stack = memory;
     abandon_above(stack->calls, 0);
-    TRC_AUTO(trc_lower_shield) const struct trc_shield shield = trc_raise_shield();
+    TRC_SHIELD_TO_END_OF_BLOCK;
     trc_calls = (struct trc_calls){0};
     munmap(stack, sizeof *stack);
 }
@@ -61,7 +60,7 @@ static bool make_stack(void)
     static pthread_once_t key_once = PTHREAD_ONCE_INIT, complaint_once = PTHREAD_ONCE_INIT;
     if (!trc_load_tracer(trc_calls_settle) || !trc_loaded.recorder.is_listening())
         return false;
-    TRC_AUTO(trc_lower_shield) const struct trc_shield shield = trc_raise_shield();
+    TRC_SHIELD_TO_END_OF_BLOCK;
     if (trc_calls.stack) /* a signal handler was quicker */
         return true;
     struct trc_call_stack *stack = mmap(NULL, sizeof *stack, PROT_READ | PROT_WRITE,

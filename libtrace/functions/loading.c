@@ -40,12 +40,11 @@ static enum state load(trc_settle *settle)
 bool trc_load_tracer(trc_settle *settle)
 {
     if (__atomic_load_n(&state, __ATOMIC_ACQUIRE) == UNTRIED && environ && !must_not_load) {
-        struct trc_shield shield = trc_raise_shield();
+        TRC_SHIELD_TO_END_OF_BLOCK;
         must_not_load = true;
         __atomic_store_n(&state, secure_getenv("TRC_OUTPUT") ? load(settle) : FAILED,
                          __ATOMIC_RELEASE);
         must_not_load = false;
-        trc_lower_shield(&shield);
     }
     return __atomic_load_n(&state, __ATOMIC_ACQUIRE) == LOADED;
 }

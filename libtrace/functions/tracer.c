@@ -2,7 +2,6 @@
  * loader's lock is the only one that threads then wait for: one of them may hold it already. */
 #include "libtrace/functions/tracer.h"
 
-#include "format/error.h"
 #include "libtrace/functions/locate.h"
 #include "libtrace/functions/neighbour.h"
 #include "libtrace/functions/symbols.h"
@@ -107,14 +106,14 @@ static void after_fork_in_child(void)
 {
     if (!trc_lock_reset())
         return;
-    TRC_AUTO(trc_lower_shield) const struct trc_shield shield = trc_raise_shield();
+    TRC_SHIELD_TO_END_OF_BLOCK;
     forget_between(0, UINTPTR_MAX);
     load_symbols();
 }
 
 __attribute__((constructor)) static void set_up(void)
 {
-    TRC_AUTO(trc_lower_shield) const struct trc_shield shield = trc_raise_shield();
+    TRC_SHIELD_TO_END_OF_BLOCK;
     const struct trc_function_recorder *recorder = trc_locate_recorder();
     if (!recorder)
         return;

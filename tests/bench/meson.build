@@ -41,5 +41,4 @@ if is_variable('trc_fortran_dependency')
     dependencies: [threads, trc_fortran_dependency], build_by_default: false)
 endif
 
-alias_target('bench-programs', bench_programs, function_modules,
-  trc_libraries.get_shared_lib())
+alias_target('bench-programs', bench_programs)

@@ -1,5 +1,5 @@
 # What the tests in ../cli run to exercise the recorder.
-test_programs = function_modules + [
+test_programs = [
   executable('scenarios',
     'main.c', 'scenario.c', 'basics.c', 'deaths.c', 'forks.c', 'signals.c', 'threads.c', 'volume.c',
     'activities.c', 'identities.c', 'script.c',
