@@ -73,11 +73,17 @@ static void on_thread_exit(void *thread)
     trc_identity_forget();
 }
 
-/* The first 32 keys of a process are set without allocating, so ours is made as it loads. */
-__attribute__((constructor(101))) static void make_exit_key(void)
+static void make_exit_key(void)
 {
     static bool is_made;
     is_made = is_made || pthread_key_create(&exit_key, on_thread_exit) == 0;
+}
+
+/* The first 32 keys of a process are set without allocating, so ours is made as it loads. */
+__attribute__((constructor(101))) static void make_exit_key_early(void)
+{
+    TRC_LOCK_TO_END_OF_BLOCK;
+    make_exit_key();
 }
 
 void trc_thread_watch_exit(void)
