@@ -10,6 +10,7 @@ extern const struct trc_command trc_command_check;
 extern const struct trc_command trc_command_merge;
 extern const struct trc_command trc_command_filter;
 extern const struct trc_command trc_command_export;
+extern const struct trc_command trc_command_report;
 extern const struct trc_command trc_command_import;
 extern const struct trc_command trc_command_info;
 extern const struct trc_command trc_command_dump;

@@ -4,6 +4,7 @@
 /* In the order of the help. */
 static const struct trc_command *const commands[] = {
     &trc_command_stats,
+    &trc_command_report,
     &trc_command_diff,
     &trc_command_check,
     &trc_command_info,

@@ -1,6 +1,7 @@
 command_sources = files(
   'analysis/alignment.c',
   'analysis/balance.c',
+  'analysis/bin_split.c',
   'analysis/budgets.c',
   'analysis/callers.c',
   'analysis/census.c',
@@ -9,26 +10,34 @@ command_sources = files(
   'analysis/entity_times.c',
   'analysis/figures.c',
   'analysis/filter.c',
+  'analysis/frame_bars.c',
   'analysis/frame_marks.c',
   'analysis/frame_split.c',
   'analysis/frames.c',
   'analysis/inputs.c',
+  'analysis/lanes.c',
   'analysis/lines.c',
   'analysis/longest.c',
   'analysis/lookahead.c',
   'analysis/meters.c',
+  'analysis/name_sums.c',
   'analysis/noise.c',
+  'analysis/path_sums.c',
   'analysis/plan.c',
+  'analysis/plots.c',
   'analysis/ranking.c',
   'analysis/road.c',
   'analysis/saving.c',
   'analysis/selection.c',
+  'analysis/shortlist.c',
   'analysis/sieve.c',
   'analysis/slice.c',
   'analysis/slice_tables.c',
+  'analysis/slowest.c',
   'analysis/summaries.c',
   'analysis/tally.c',
   'analysis/thread_tallies.c',
+  'analysis/timeline.c',
   'analysis/verdicts.c',
   'analysis/where.c',
   'analysis/wide_paths.c',
@@ -113,6 +122,15 @@ command_sources = files(
   'record/preload.c',
   'record/variables.c',
   'recover.c',
+  'report.c',
+  'report/data_charts.c',
+  'report/data_run.c',
+  'report/data_timeline.c',
+  'report/data_timers.c',
+  'report/json.c',
+  'report/page.c',
+  'report/roster.c',
+  'report/survey.c',
   'stats.c',
   'verify.c',
 )
@@ -130,9 +148,27 @@ mpi_sources = files(
 command_sources += files('../libtrace/meter_table.c', '../libtrace/settings.c')
 
 # Scripts and styles as C strings: export/flamegraph.js is TRC_FLAMEGRAPH_JS in cmd/embedded.h.
+embedded_paths = [
+  'export/flamegraph.css',
+  'export/flamegraph.js',
+  'export/flamegraph_file.css',
+  'report/answer.js',
+  'report/data.js',
+  'report/elements.js',
+  'report/frames.js',
+  'report/lanes.js',
+  'report/main.js',
+  'report/page.css',
+  'report/page.html',
+  'report/painter.js',
+  'report/ranks.js',
+  'report/timeline.js',
+  'report/timers.js',
+  'report/words.js',
+]
 fs = import('fs')
 embedded = configuration_data()
-foreach path : ['export/flamegraph.css', 'export/flamegraph_file.css', 'export/flamegraph.js']
+foreach path : embedded_paths
   embedded.set_quoted('TRC_' + fs.name(path).underscorify().to_upper(),
     fs.read(path).replace('\\', '\\\\').replace('\n', '\\n').replace('?', '\\?'))
 endforeach

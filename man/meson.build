@@ -7,6 +7,7 @@ manual_pages = [
   'trc-dump.1',
   'trc-info.1',
   'trc-stats.1',
+  'trc-report.1',
   'trc-merge.1',
   'trc-filter.1',
   'trc-verify.1',

@@ -300,6 +300,14 @@ recording, *trc stats* must count every span, or the row fails.
 	Wall time of *trc export --csv* and *--perfetto*, each with its standard
 	output in a new file. Target: 1.5 times *--chrome* on the same trace.
 
+*report*
+	*trc report* on the call tree, and on the same with a frame mark every 1,000
+	spans, with 100,000 names, and on 1,000 threads; with *--large*, also on the
+	long trace. Targets: 3 times the wall time of *trc stats* on the same file,
+	128 MiB on 2 threads, and 5 MB. Where Chromium and the packages of
+	tests/cli/devtools are installed, also the time from opening the file in a
+	running browser to the first frame after its scripts. Target: a second.
+
 *merge*
 	Wall time of *trc merge* and of *cat* on four recordings that share the
 	spans, each into a new file of the same folder. Target: twice the time of

@@ -38,6 +38,9 @@ its flag as the next word or after *=*, and may start with a dash:
 *check*
 	Holds a run to its budgets. See *trc-check*(1).
 
+*report*
+	Draws the run as one HTML page. See *trc-report*(1).
+
 *info*
 	Processes, threads, time range, counts and losses. See *trc-info*(1).
 

@@ -1,6 +1,8 @@
 #include "cmd/export/call_tree.h"
 
+#include "cmd/analysis/path_sums.h"
 #include "cmd/analysis/ranking.h"
+#include "cmd/analysis/summaries.h"
 
 bool trc_call_tree_list(struct trc_call_tree *tree, const struct trc_road *road,
                         struct trc_tally *tally)
@@ -23,8 +25,17 @@ bool trc_call_tree_list(struct trc_call_tree *tree, const struct trc_road *road,
 bool trc_call_tree_take(struct trc_call_tree *tree, struct trc_road *road, struct trc_error *error)
 {
     TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
-    return trc_tally_take(&tally, road, (struct trc_tally_options){.as_tree = true}, error) &&
-           (trc_call_tree_list(tree, road, &tally) || trc_out_of_memory(error));
+    TRC_AUTO(trc_path_sums_free) struct trc_path_sums sums = {0};
+    struct trc_sink sink = {&sums, trc_path_sums_take, .takes_summaries = true,
+                            .waits_for_ends = true, .needs_no_turns = true};
+    if (!trc_summaries_refuse(road, "call paths", error))
+        return false;
+    if (!trc_path_sums_start(&sums, road))
+        return trc_out_of_memory(error);
+    if (!trc_road_run(road, &sink, error))
+        return false;
+    return (trc_path_sums_finish(&sums, &tally) && trc_call_tree_list(tree, road, &tally)) ||
+           trc_out_of_memory(error);
 }
 
 struct trc_text trc_call_path_name(const struct trc_road *road, const struct trc_call_path *path)

@@ -61,7 +61,7 @@ class FlameGraph {
      * @param {bigint} ns
      */
     static percentOf(box, ns) {
-        return 100 * Number(ns) / Number(box.end - box.start);
+        return (100 * Number(ns)) / Number(box.end - box.start);
     }
 
     /** @param {string} text */
@@ -79,10 +79,12 @@ class FlameGraph {
             const left = isCaller ? 0 : FlameGraph.percentOf(target, start - target.start);
             const width = isCaller ? 100 : FlameGraph.percentOf(target, end - start);
             element.classList.toggle("outside", isOutside);
-            if (isOutside)
-                continue;
+            if (isOutside) continue;
             element.classList.toggle("caller", isCaller);
-            element.classList.toggle("narrow", width * pixels / 100 < FlameGraph.LEAST_LABEL_PIXELS);
+            element.classList.toggle(
+                "narrow",
+                (width * pixels) / 100 < FlameGraph.LEAST_LABEL_PIXELS,
+            );
             element.setAttribute("x", `${left}%`);
             element.setAttribute("width", `${width}%`);
         }
@@ -122,27 +124,29 @@ class FlameGraph {
      */
     neighbour(key) {
         const { row, start, end } = this.zoomed;
-        const inRow = (/** @type {number} */ wanted) => this.boxes.filter(box => box.row === wanted);
+        const inRow = (/** @type {number} */ wanted) =>
+            this.boxes.filter(box => box.row === wanted);
         const width = (/** @type {FlameBox} */ box) => Number(box.end - box.start);
         switch (key) {
-        case "ArrowUp":
-            return inRow(row - 1).find(box => box.end >= end);
-        case "ArrowDown":
-            return inRow(row + 1).filter(box => box.start >= start && box.end <= end)
-                .sort((a, b) => width(b) - width(a))[0];
-        case "ArrowLeft":
-            return inRow(row).filter(box => box.end <= start).at(-1);
-        default:
-            return inRow(row).find(box => box.start >= end);
+            case "ArrowUp":
+                return inRow(row - 1).find(box => box.end >= end);
+            case "ArrowDown":
+                return inRow(row + 1)
+                    .filter(box => box.start >= start && box.end <= end)
+                    .sort((a, b) => width(b) - width(a))[0];
+            case "ArrowLeft":
+                return inRow(row)
+                    .filter(box => box.end <= start)
+                    .at(-1);
+            default:
+                return inRow(row).find(box => box.start >= end);
         }
     }
 
     /** @param {KeyboardEvent} event */
     takeKey(event) {
-        if (event.key === "Escape")
-            this.reset();
-        if (event.target === this.field || event.ctrlKey || event.altKey || event.metaKey)
-            return;
+        if (event.key === "Escape") this.reset();
+        if (event.target === this.field || event.ctrlKey || event.altKey || event.metaKey) return;
         if (event.key === "/") {
             event.preventDefault();
             this.field.focus();
@@ -159,8 +163,9 @@ class FlameGraph {
      */
     static startAlone(picture) {
         const holder = document.createElementNS(picture.namespaceURI, "foreignObject");
-        const [controls, result, field] = ["div", "output", "input"].map(
-            tag => document.createElementNS("http://www.w3.org/1999/xhtml", tag));
+        const [controls, result, field] = ["div", "output", "input"].map(tag =>
+            document.createElementNS("http://www.w3.org/1999/xhtml", tag),
+        );
         holder.setAttribute("width", "100%");
         holder.setAttribute("height", "34");
         controls.id = "controls";
@@ -169,11 +174,14 @@ class FlameGraph {
         holder.append(controls);
         picture.append(holder);
         const statusLine = /** @type {Element} */ (document.getElementById("status"));
-        const graph = new FlameGraph(picture, statusLine, /** @type {HTMLInputElement} */ (field),
-                                     result);
+        const graph = new FlameGraph(
+            picture,
+            statusLine,
+            /** @type {HTMLInputElement} */ (field),
+            result,
+        );
         window.addEventListener("keydown", event => graph.takeKey(event));
     }
 }
 
-if (document.documentElement instanceof SVGElement)
-    FlameGraph.startAlone(document.documentElement);
+if (document.documentElement instanceof SVGElement) FlameGraph.startAlone(document.documentElement);

@@ -10,6 +10,7 @@ bench_recorders = {
   'trc': ['trc', [], trc_dependency],
   'trc-arguments': ['trc', ['-DWITH_ARGUMENTS'], trc_dependency],
   'trc-name': ['trc_name', [], trc_dependency],
+  'trc-many-names': ['trc_many_names', [], trc_dependency],
   'trc-handle': ['trc_handle', [], trc_dependency],
   'trc-activity': ['trc_activity', [], trc_dependency],
   'trc-level': ['trc_level', [], trc_dependency],

@@ -7,6 +7,7 @@ from typing import Callable, Iterator
 import importing
 import reading
 import recording
+import reporting
 import scaling
 from figures import Line, Target
 from recorders import TRC_ACTIVITY, TRC_FORTRAN, TRC_HANDLE, TRC_LEVEL_OFF, TRC_NAME, TRC_SUMMARY
@@ -83,6 +84,9 @@ ROWS = (
         partial(reading.call_tree_time, target=at_most(2))),
     Row("span-exports", "time to write CSV and Perfetto's format to a file",
         partial(reading.span_export_time, target=at_most(1.5))),
+    Row("report", "time, memory and size of a report, and how soon a browser has drawn it",
+        partial(reporting.reports, time=at_most(3), memory=at_most(128), size=at_most(5),
+                drawing=at_most(1000))),
     Row("merge", f"time to join {reading.MERGED_FILES} files",
         partial(reading.merge_time, target=at_most(2))),
     Row("files", "time and memory to summarise many files",

@@ -8,7 +8,8 @@ import pytest
 from schema import ROOT
 from traces import one_thread, span
 
-COMMANDS = ["stats", "diff", "check", "info", "dump", "filter", "merge", "export", "import", "verify", "recover"]
+COMMANDS = ["stats", "report", "diff", "check", "info", "dump", "filter", "merge", "export",
+            "import", "verify", "recover"]
 
 
 @pytest.fixture
