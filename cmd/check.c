@@ -1,4 +1,5 @@
 /* trc check: holds a run to its budgets. */
+#include "cmd/analysis/counting.h"
 #include "cmd/cli/fields.h"
 #include "cmd/cli/message.h"
 #include "cmd/cli/reading.h"

@@ -1,4 +1,4 @@
-/* Adds files to a trace's catalog: by their indexes where it can, and else by scanning. */
+/* Opens files and adds them to a trace's catalog, with few descriptors however many they are. */
 #ifndef TRC_FORMAT_LOAD_H
 #define TRC_FORMAT_LOAD_H
 

@@ -18,6 +18,7 @@ format_sources = files(
   'glob.c',
   'hash.c',
   'histogram.c',
+  'index.c',
   'intern.c',
   'io.c',
   'links.c',

@@ -3,7 +3,7 @@
 #ifndef TRC_CMD_ANALYSIS_PATH_SUMS_H
 #define TRC_CMD_ANALYSIS_PATH_SUMS_H
 
-#include "cmd/analysis/tally.h"
+#include "cmd/analysis/counting.h"
 
 /* It is used as a trc_counting is, and must not be given a summary. */
 struct trc_path_sums {

@@ -1,4 +1,4 @@
-/* The second half of the road: from each planned chunk to a block at the sink. */
+/* The end of the road: from each planned chunk to a block at the sink. */
 #include "cmd/analysis/road.h"
 
 #include "cmd/analysis/lookahead.h"

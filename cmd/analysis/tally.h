@@ -1,4 +1,4 @@
-/* Sums spans, instants and counter values into rows. */
+/* Rows of sums of spans, instants and counter values. */
 #ifndef TRC_CMD_ANALYSIS_TALLY_H
 #define TRC_CMD_ANALYSIS_TALLY_H
 
@@ -56,31 +56,11 @@ struct trc_tally {
     uint32_t span_cost_ps; /* in the block being counted */
 };
 
-/* Runs the road into a zeroed tally. */
-bool trc_tally_take(struct trc_tally *tally, struct trc_road *road,
-                    struct trc_tally_options options, struct trc_error *error);
-
-/* The same for the chunks that this process has, where the road has `sharing`. */
-bool trc_tally_count(struct trc_tally *tally, struct trc_road *road,
-                     struct trc_tally_options options, struct trc_error *error);
-
-/* The same in steps, for a sink that makes more than one thing of each
- * block. It starts zeroed. Starting and finishing are false without memory. */
-struct trc_counting {
-    const struct trc_road *road;
-    uint32_t key;                        /* the name of the key to group by */
-    TRC_ARRAY(struct trc_tally) tallies; /* by worker */
-};
-
-bool trc_counting_start(struct trc_counting *counting, const struct trc_road *road,
-                        struct trc_tally_options options);
-bool trc_counting_take(void *context, const struct trc_block *block, struct trc_job *job,
-                       struct trc_error *error);
-bool trc_counting_finish(struct trc_counting *counting, struct trc_tally *tally);
-void trc_counting_free(struct trc_counting *counting);
-
 /* Returns the row with this key, which may be new; TRC_NONE without memory. */
 uint32_t trc_tally_add_row(struct trc_tally *tally, struct trc_row_key key);
+
+/* Finds the group of a value, which may be new, with TRC_BY_ARG. False without memory. */
+bool trc_tally_add_arg(struct trc_tally *tally, struct trc_value value, uint32_t *group);
 
 /* Adds a row of another tally. Unless its calls are `outermost`, they leave totals as they are.
  * False without memory. */

@@ -1,5 +1,6 @@
 #include "cmd/analysis/thread_tallies.h"
 
+#include "cmd/analysis/counting.h"
 #include "cmd/analysis/saving.h"
 
 enum {

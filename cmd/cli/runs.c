@@ -1,5 +1,6 @@
 #include "cmd/cli/runs.h"
 
+#include "cmd/analysis/counting.h"
 #include "cmd/analysis/inputs.h"
 #include "cmd/cli/message.h"
 #include "cmd/cli/reading.h"

@@ -1,5 +1,6 @@
 /* trc-mpi: `trc stats` on the ranks of an MPI job. */
 #include "cmd/cli/program.h"
+#include "cmd/cli/stats_flags.h"
 #include "cmd/commands.h"
 #include "cmd/mpi/sharing.h"
 #include "cmd/mpi/team.h"
@@ -17,17 +18,12 @@ static void share_cores(struct trc_request *request)
 }
 
 /* Frames are one process's, and are found in a pass of their own. */
-static bool needs_frames(const struct trc_invocation *invocation)
-{
-    TRC_EACH(flag, &invocation->given)
-        if (strcmp(invocation->command->flags[flag->place].name, "frames") == 0)
-            return true;
-    return invocation->request.filter.frames.first;
-}
-
 static enum trc_exit lead(struct trc_invocation *invocation, struct trc_error *error)
 {
-    if (!needs_frames(invocation)) {
+    struct trc_stats_choices choices;
+    if (!trc_stats_choose(invocation->flags, &choices, error))
+        return TRC_EXIT_USAGE;
+    if (choices.view != TRC_VIEW_FRAMES && !invocation->request.filter.frames.first) {
         share_cores(&invocation->request);
         trc_sharing_lead(&invocation->request);
     }

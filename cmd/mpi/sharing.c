@@ -1,5 +1,6 @@
 #include "cmd/mpi/sharing.h"
 
+#include "cmd/analysis/counting.h"
 #include "cmd/mpi/outline.h"
 #include "cmd/mpi/packing.h"
 #include "cmd/mpi/shares.h"

@@ -1,5 +1,6 @@
 #include "cmd/report/survey.h"
 
+#include "cmd/analysis/counting.h"
 #include "cmd/analysis/name_sums.h"
 #include "cmd/analysis/path_sums.h"
 #include "cmd/analysis/shortlist.h"
