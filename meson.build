@@ -9,6 +9,10 @@ add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
 cc = meson.get_compiler('c')
 # Packing a struct's fields into vectors delays the loads of them that follow, in every hot loop here.
 add_project_arguments(cc.get_supported_arguments('-fno-tree-slp-vectorize'), language: 'c')
+# An unoptimised recorder would distort the times of a parent project's debug build.
+if meson.is_subproject() and get_option('optimization') == '0'
+  add_project_arguments('-O2', language: 'c')
+endif
 root_include = include_directories('.')
 # For the product's own source: generated code and tests are not held to these.
 strict_args = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes']
@@ -18,8 +22,13 @@ zstd = dependency('libzstd')
 protobuf_c = dependency('libprotobuf-c')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 
+command_option = get_option('command')
+has_command = command_option.enabled() or (command_option.auto() and not meson.is_subproject())
+has_tests = has_command and get_option('tests') and not meson.is_subproject()
+
 # Meson's own search knows Open MPI and Intel's, but not MPICH.
-mpi_option = get_option('mpi').disable_auto_if(meson.is_subproject())
+mpi_option = get_option('mpi').require(has_command, error_message: 'trc-mpi needs the command')
+mpi_option = mpi_option.disable_auto_if(meson.is_subproject())
 mpi = dependency('mpich', required: mpi_option.disabled() ? mpi_option : false)
 if not mpi.found()
   mpi = dependency('mpi', language: 'c', required: mpi_option)
@@ -28,6 +37,7 @@ endif
 subdir('schemas')
 subdir('format')
 subdir('libtrace')
+subdir('libtrace/cmake')
 
 # One program cannot hold both gfortran's sanitizer runtime and clang's.
 fortran_option = get_option('fortran').disable_auto_if(
@@ -37,10 +47,10 @@ if has_fortran
   subdir('libtrace/fortran')
 endif
 
-command_option = get_option('command')
-if command_option.enabled() or (command_option.auto() and not meson.is_subproject())
+if has_command
   subdir('libtrace/functions')
   subdir('cmd')
+  subdir('cmd/completion')
   # Declared here so that it is built as BUILD/trc.
   trc_executable = executable('trc', 'cmd/main.c',
     link_depends: [function_modules, trc_libraries.get_shared_lib()], # for `trc record`
@@ -50,6 +60,10 @@ if command_option.enabled() or (command_option.auto() and not meson.is_subprojec
       c_args: strict_args, dependencies: [command_dependency, mpi], install: true)
   endif
   subdir('man')
+endif
+
+if has_tests
+  subdir('libtrace/examples')
   subdir('tests')
   subdir('tests/bench')
 endif

@@ -77,6 +77,7 @@ command_sources = files(
   'cli/table.c',
   'cli/units.c',
   'cli/yaml_file.c',
+  'completion/completion.c',
   'diff.c',
   'dump.c',
   'export.c',

@@ -45,8 +45,9 @@ trc_include = include_directories('include')
 trc_libraries = both_libraries('trc', recorder_sources, trc_proto[1],
   c_args: strict_args,
   include_directories: [root_include, trc_include],
-  dependencies: format_dependencies,
-  link_whole: format_library,
+  dependencies: [zstd, protobuf_c, threads],
+  # With link_whole, trc.pc would require xxHash, of which only the header is used.
+  objects: format_library.extract_all_objects(recursive: true),
   gnu_symbol_visibility: 'hidden',
   link_args: ['-Wl,-z,nodelete', '-Wl,-z,now', '-Wl,--gc-sections',
               '-Wl,--version-script=' + meson.current_source_dir() / 'trc.map'],
@@ -64,8 +65,6 @@ trc_dependency = declare_dependency(include_directories: trc_include,
   link_with: trc_libraries.get_shared_lib())
 trc_static_dependency = declare_dependency(include_directories: trc_include,
   link_with: trc_libraries.get_static_lib(), dependencies: format_dependencies)
-meson.override_dependency('trc', trc_dependency)
-
-if not meson.is_subproject()
-  subdir('examples')
-endif
+# Meson passes a parent's dependency('trc', static: true) on as default_library.
+meson.override_dependency('trc',
+  get_option('default_library') == 'static' ? trc_static_dependency : trc_dependency)

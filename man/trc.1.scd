@@ -164,6 +164,24 @@ and its help leaves them out.
 *TMPDIR*
 	The folder for scratch files, in place of /tmp.
 
+# COMPLETION
+
+Completion for bash (with bash-completion) and zsh is installed with *trc*. It
+offers commands, flags, their values and files, and after *trc record* the
+program's own completion. The scripts ask *trc --complete* _WORD_..., so they
+match the *trc* that is being typed. Outside /usr and /usr/local, add
+_PREFIX_/share to *XDG_DATA_DIRS* for bash, or _PREFIX_/share/zsh/site-functions
+to _fpath_ for zsh.
+
+# FILES
+
+_PREFIX_/share/trc/
+	trc.proto, which describes the file format, and the JSON Schemas of the YAML
+	file and of *--json*.
+
+_LIBDIR_/trc/
+	The libraries that *trc record* preloads.
+
 # EXAMPLES
 
 ```

@@ -435,6 +435,59 @@ and *trc_flush*() give the first error that the recording met, such as
 	The call is in a signal handler that interrupted *trc_start*(), *trc_stop*(),
 	*trc_flush*() or *trc_snapshot*().
 
+# BUILDING WITH IT
+
+The library needs zstd and protobuf-c, and to build it, _protoc-c_ and xxHash's
+header too. Its soname is _libtrc.so.0_. It exports only what its headers
+declare, and every symbol of _libtrc.a_ starts with *trc\_*.
+
+## pkg-config
+
+```
+cc app.c $(pkg-config --cflags --libs trc)
+cc -static app.c $(pkg-config --static --cflags --libs trc)
+```
+
+For a prefix such as ~/.local, configure with *--prefix ~/.local --libdir lib*,
+and add its _lib/pkgconfig_ to *PKG_CONFIG_PATH* and its _lib_ to
+*LD_LIBRARY_PATH*.
+
+## CMake
+
+```
+find_package(trc 0.1 REQUIRED)
+target_link_libraries(app PRIVATE trc::trc)
+```
+
+*trc::static* is the static library, and *trc::fortran* the Fortran module.
+*CMAKE_PREFIX_PATH* names a prefix that CMake does not search.
+
+## A Meson wrap
+
+With this in _subprojects/trc.wrap_, *dependency('trc')* builds the library and
+nothing else, optimised even in a debug build. *static: true* links it statically.
+
+```
+[wrap-git]
+url = file:///path/to/trc
+revision = head
+
+[provide]
+dependency_names = trc
+```
+
+## Meson's options
+
+*-Dcommand=disabled*
+	Only the library, as for a cross build. Any machine's *trc* reads its files.
+
+*-Dfortran=disabled*, *-Dmpi=disabled*
+	Leave out the Fortran module or *trc-mpi*, which are built if their tools are
+	found. *enabled* requires them, also in a wrap.
+
+*-Dtests=false*
+	Leave out the tests, the examples and the benchmark.
+
 # COMPILING IT AWAY
 
 With *TRC_DISABLE* defined, the macros evaluate nothing, the functions only

@@ -16,5 +16,13 @@ pprof_proto = custom_target('pprof_proto',
   command: [find_program('protoc-c', native: true), '--proto_path=@CURRENT_SOURCE_DIR@',
             '--c_out=@OUTDIR@', '@INPUT@'])
 
-install_data('trc.proto', 'config.schema.json', 'balance.schema.json', 'diff.schema.json', 'frames.schema.json', 'stats.schema.json',
-  install_dir: get_option('datadir') / 'trc')
+install_data('trc.proto', install_dir: get_option('datadir') / 'trc')
+if has_command
+  install_data(
+    'balance.schema.json',
+    'config.schema.json',
+    'diff.schema.json',
+    'frames.schema.json',
+    'stats.schema.json',
+    install_dir: get_option('datadir') / 'trc')
+endif

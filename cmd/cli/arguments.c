@@ -1,7 +1,6 @@
 #include "cmd/cli/arguments.h"
 
 #include "cmd/cli/config.h"
-#include "cmd/cli/settings.h"
 #include "cmd/cli/suggestion.h"
 #include "cmd/cli/units.h"
 
@@ -29,7 +28,7 @@ struct use {
 
 struct parser {
     struct trc_invocation *invocation;
-    struct option options[TRC_MAX_FLAGS + TRC_COUNT_OF(trc_shared_flags) + TRC_SETTING_COUNT];
+    struct option options[TRC_MAX_OPTIONS];
     size_t option_count;
     TRC_ARRAY(struct use) uses;
 };
@@ -42,6 +41,11 @@ static void free_parser(struct parser *parser)
 static bool is_shared(const struct option *option, enum trc_shared_flag which)
 {
     return option->flag == &trc_shared_flags[which];
+}
+
+static bool is_refused(const struct trc_command *command, const struct option *option)
+{
+    return command->takes_no_filter && (is_shared(option, TRC_FLAG_CONFIG) || option->setting);
 }
 
 static void list_options(struct parser *parser)
@@ -176,11 +180,10 @@ static bool apply_uses(const struct parser *parser, struct trc_error *error)
     const struct trc_command *command = parser->invocation->command;
     struct trc_request *request = &parser->invocation->request;
     TRC_EACH(use, &parser->uses) {
-        bool is_config = is_shared(use->option, TRC_FLAG_CONFIG);
-        if (command->takes_no_filter && (is_config || use->option->setting))
+        if (is_refused(command, use->option))
             return trc_fail(error, "%s works on whole files, and takes no --%s", command->name,
                             use->option->flag->name);
-        if (is_config &&
+        if (is_shared(use->option, TRC_FLAG_CONFIG) &&
             !trc_config_load(use->value, &request->filter, &parser->invocation->budgets, error))
             return false;
     }
@@ -206,6 +209,27 @@ bool trc_arguments_parse(char **words, struct trc_invocation *invocation, bool *
            trc_fail(error, "no %s; usage: trc %s %s",
                     invocation->command->runs_program ? "program to run" : "input file",
                     invocation->command->name, invocation->command->usage);
+}
+
+size_t trc_arguments_list_flags(const struct trc_command *command,
+                                const struct trc_flag *flags[TRC_MAX_OPTIONS])
+{
+    struct parser parser = {.invocation = &(struct trc_invocation){.command = command}};
+    list_options(&parser);
+    size_t count = 0;
+    for (size_t i = 0; i < parser.option_count; i++)
+        if (!is_refused(command, &parser.options[i]))
+            flags[count++] = parser.options[i].flag;
+    return count;
+}
+
+const struct trc_flag *trc_arguments_find_flag(const struct trc_command *command, const char *word,
+                                               const char **attached)
+{
+    struct parser parser = {.invocation = &(struct trc_invocation){.command = command}};
+    list_options(&parser);
+    const struct option *option = find_option(&parser, word, attached);
+    return option ? option->flag : NULL;
 }
 
 void trc_invocation_free(struct trc_invocation *invocation)

@@ -4,6 +4,7 @@
 #include "cmd/cli/help.h"
 #include "cmd/cli/message.h"
 #include "cmd/cli/suggestion.h"
+#include "cmd/completion/completion.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -63,6 +64,10 @@ static enum trc_exit dispatch(const struct trc_command *const *commands, char **
 {
     if (is_version(words[0])) {
         puts("trc " TRC_VERSION);
+        return TRC_EXIT_DONE;
+    }
+    if (strcmp(words[0], "--complete") == 0) {
+        trc_complete(commands, words + 1);
         return TRC_EXIT_DONE;
     }
     bool wants_help = is_help(words[0]);
