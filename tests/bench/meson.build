@@ -42,4 +42,13 @@ if is_variable('trc_fortran_dependency')
     dependencies: [threads, trc_fortran_dependency], build_by_default: false)
 endif
 
+shape_programs = {'shapes': ['c', trc_dependency], 'shapes-static': ['c', trc_static_dependency]}
+if add_languages('cpp', native: false, required: false)
+  shape_programs += {'shapes-cxx': ['cc', trc_dependency]}
+endif
+foreach name, program : shape_programs
+  bench_programs += executable('workload-' + name, 'workload/shapes.' + program[0],
+    dependencies: [threads, program[1]], override_options: 'cpp_std=c++17', build_by_default: false)
+endforeach
+
 alias_target('bench-programs', bench_programs)

@@ -9,6 +9,7 @@ import reading
 import recording
 import reporting
 import scaling
+import survey
 from figures import Line, Target
 from recorders import TRC_ACTIVITY, TRC_FORTRAN, TRC_HANDLE, TRC_LEVEL_OFF, TRC_NAME, TRC_SUMMARY
 from workspace import Workspace
@@ -97,4 +98,16 @@ ROWS = (
         partial(scaling.mpi_speedup, target=at_least(1.8))),
     Row("command-memory", "each command's peak memory, on 2 threads",
         partial(reading.command_memory, target=at_most(64))),
+    Row("ways", "caller's time per event, in each shape and each way of linking",
+        survey.recording_costs),
+    Row("shapes", "each command's time per event in each shape",
+        partial(survey.reading_costs, target=at_most(4))),
+    Row("growth", "each command on ten times the spans",
+        partial(survey.growth, time=at_most(11), memory=at_most(1))),
+    Row("small", "each command on 100 spans",
+        partial(survey.small_file, target=at_most(5))),
+    Row("window", "a hundredth of a trace of ten times the spans",
+        partial(survey.window, target=at_most(0.05))),
+    Row("filters", "trc stats with each kind of filter",
+        partial(survey.filters, target=at_most(1.5))),
 )
