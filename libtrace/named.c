@@ -63,8 +63,7 @@ void trc_begin(const char *name)
                                         .frame = TRC_FRAME_MARK()};
     bool is_plain =
         !trc_traceme_has_metadata(request.name) && request.name.size <= TRC_MAX_LABEL_SIZE;
-    uint32_t label = is_plain ? trc_registry_label(request.name) : TRC_NO_LABEL;
-    uint32_t site = label == TRC_NO_LABEL ? 0 : trc_registry_site(TRC_KIND_SPAN, label, NULL, 0);
+    uint32_t site = is_plain ? trc_registry_span_site(request.name) : 0;
     if (site)
         trc_record_begin(site, request.frame);
     else

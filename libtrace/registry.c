@@ -12,12 +12,13 @@ enum {
 static struct {
     uint8_t *log;
     uint32_t size;
+    uint32_t usable_size; /* atomic; the live file has the entries before it */
     uint32_t label_count;
     uint32_t attachment_count;
     size_t text_size;
     struct trc_live_file *live;
     uint32_t label_entries[TRC_MAX_LABELS];
-    uint32_t buckets[1 << 17]; /* the id of the newest entry with each hash */
+    uint32_t buckets[1 << 18]; /* the id of the newest entry with each hash */
 } registry;
 
 struct query {
@@ -112,6 +113,7 @@ static __attribute__((noinline)) uint32_t add(uint32_t *bucket, const struct que
         trc_live_copy_log(registry.live, registry.log, size);
     /* Last, so that no event uses the entry before the live file has it. */
     __atomic_store_n(bucket, id, __ATOMIC_RELEASE);
+    __atomic_store_n(&registry.usable_size, size, __ATOMIC_RELEASE);
     return id;
 }
 
@@ -132,6 +134,21 @@ uint32_t trc_registry_site(enum trc_kind kind, uint32_t label, const uint32_t *k
 {
     return find_or_add((struct query){kind, label, {(const char *)keys, count * sizeof *keys}},
                        OWN_ROOM);
+}
+
+/* A name's plain site most often follows its label, which saves the second look-up. */
+uint32_t trc_registry_span_site(struct trc_text name)
+{
+    uint32_t id = find_or_add((struct query){TRC_ENTRY_LABEL, 0, name}, OWN_ROOM);
+    if (!id)
+        return 0;
+    uint32_t label = entry_of(id)->label;
+    uint32_t next = id + (uint32_t)(trc_log_entry_size(name.size) / TRC_LOG_ALIGNMENT);
+    const struct trc_log_entry *entry = entry_of(next);
+    if (next * TRC_LOG_ALIGNMENT < __atomic_load_n(&registry.usable_size, __ATOMIC_ACQUIRE) &&
+        entry->kind == TRC_KIND_SPAN && entry->label == label && !entry->size)
+        return next;
+    return trc_registry_site(TRC_KIND_SPAN, label, NULL, 0);
 }
 
 uint32_t trc_registry_own_site(enum trc_kind kind, const char *name)

@@ -16,6 +16,8 @@ uint32_t trc_registry_label(struct trc_text text);
 
 /* Returns the site's id, or 0 past the limits. Each key is `label << 8 | type`. */
 uint32_t trc_registry_site(enum trc_kind kind, uint32_t label, const uint32_t *keys, size_t count);
+/* Both of those in one, for a span with no metadata. */
+uint32_t trc_registry_span_site(struct trc_text name);
 
 /* A site with one of the library's own names and no keys. These have room past the limits. */
 uint32_t trc_registry_own_site(enum trc_kind kind, const char *name);

@@ -2,6 +2,10 @@
 
 #include "cmd/analysis/summaries.h"
 
+enum {
+    ROWS_IN_CACHE = 2048
+};
+
 /* A cache in front of `keys`, since looking a row up must take no more than a few cycles. */
 struct trc_recent_row {
     struct trc_row_key key;
@@ -238,7 +242,7 @@ bool trc_counting_take(void *context, const struct trc_block *block, struct trc_
         is_counted = count_timers(tally, block, group);
     else if (block->holds_activities)
         is_counted = count_activities(counting, tally, block);
-    else if (as_tree || by_arg || is_metered)
+    else if (as_tree || by_arg || is_metered || tally->rows.count > ROWS_IN_CACHE)
         is_counted = count_by_path_or_value(counting, tally, block, group, chunk);
     else
         is_counted = count_by_name(tally, block, group, chunk);

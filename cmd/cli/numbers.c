@@ -76,6 +76,44 @@ static uint8_t *put_fixed(uint8_t *at, uint64_t scaled, unsigned decimals)
     return trc_put_digits(at, scaled, decimals);
 }
 
+static uint8_t *put_without_last_zeros(uint8_t *at, uint64_t scaled, unsigned decimals)
+{
+    for (; decimals > 4 && scaled % 10000 == 0; decimals -= 4)
+        scaled /= 10000;
+    for (; decimals > 1 && scaled % 10 == 0; decimals--)
+        scaled /= 10;
+    if (decimals < TRC_COUNT_OF(powers_of_ten))
+        return put_fixed(at, scaled, decimals);
+    return trc_put_digits(put_string(at, "0."), scaled, decimals);
+}
+
+/* From 1e-5 up to 1e15, a double is mantissa / 2^shift, and that times any power of ten that it can
+ * need fits in 128 bits. So this finds exactly the fewest decimals that are nearer to it than to
+ * its neighbours. */
+static uint8_t *put_usual_double(uint8_t *at, double number)
+{
+    const uint64_t least_mantissa = 1ULL << (DBL_MANT_DIG - 1);
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    uint64_t mantissa = bits % least_mantissa + least_mantissa;
+    unsigned shift = 1075 - (unsigned)(bits / least_mantissa);
+    /* The first try has steps ten times as wide as the doubles', or more: 1233 / 4096 is just under
+     * log10(2). */
+    unsigned decimals = TRC_MAX((shift * 1233 >> 12), 2) - 1;
+    unsigned __int128 scale =
+        (unsigned __int128)powers_of_ten[decimals / 2] * powers_of_ten[decimals - decimals / 2];
+    for (;; decimals++, scale *= 10) {
+        unsigned __int128 exact = mantissa * scale;
+        unsigned __int128 scaled = ((exact >> (shift - 1)) + 1) / 2, back = scaled << shift;
+        /* Below a power of two, the neighbour is only half as far. */
+        unsigned __int128 error = back >= exact
+                                      ? 2 * (back - exact)
+                                      : (mantissa == least_mantissa ? 4 : 2) * (exact - back);
+        if (error < scale)
+            return put_without_last_zeros(at, (uint64_t)scaled, decimals);
+    }
+}
+
 static uint8_t *put_double_slowly(uint8_t *at, double number)
 {
     char *text = (char *)at;
@@ -97,16 +135,10 @@ uint8_t *trc_put_double(uint8_t *at, double number)
     }
     if (isinf(number))
         return put_string(at, "Infinity");
-    /* Both sides of the division are exact, so it rounds just as a reader of the decimal will. */
-    for (unsigned decimals = 1; decimals <= DBL_DIG; decimals++) {
-        double scale = (double)powers_of_ten[decimals];
-        if (number * scale >= 1e15)
-            break;
-        int64_t scaled = (int64_t)(number * scale + 0.5);
-        if ((double)scaled / scale == number)
-            return put_fixed(at, (uint64_t)scaled, decimals);
-    }
-    return put_double_slowly(at, number);
+    if (number == 0)
+        return put_string(at, "0.0");
+    return number >= 1e-5 && number < 1e15 ? put_usual_double(at, number)
+                                           : put_double_slowly(at, number);
 }
 
 #define APPEND(buffer, put, number)                                                                \
@@ -124,6 +156,28 @@ void trc_append_unsigned(struct trc_buffer *buffer, uint64_t number)
 void trc_append_signed(struct trc_buffer *buffer, int64_t number)
 {
     APPEND(buffer, trc_put_signed, number);
+}
+
+static uint8_t *put_hexadecimal(uint8_t *at, uint64_t number)
+{
+    for (int place = (63 - __builtin_clzll(number | 1)) / 4; place >= 0; place--)
+        *at++ = (uint8_t) "0123456789abcdef"[number >> 4 * place & 15];
+    return at;
+}
+
+void trc_append_hexadecimal(struct trc_buffer *buffer, uint64_t number)
+{
+    APPEND(buffer, put_hexadecimal, number);
+}
+
+static uint8_t *put_thousandths(uint8_t *at, uint64_t number)
+{
+    return put_fixed(at, number, 3);
+}
+
+void trc_append_thousandths(struct trc_buffer *buffer, uint64_t number)
+{
+    APPEND(buffer, put_thousandths, number);
 }
 
 void trc_append_wide(struct trc_buffer *buffer, unsigned __int128 number)

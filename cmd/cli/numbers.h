@@ -21,6 +21,9 @@ uint8_t *trc_put_double(uint8_t *at, double number);
 
 void trc_append_unsigned(struct trc_buffer *buffer, uint64_t number);
 void trc_append_signed(struct trc_buffer *buffer, int64_t number);
+void trc_append_hexadecimal(struct trc_buffer *buffer, uint64_t number);
+/* 1234 as 1.234 */
+void trc_append_thousandths(struct trc_buffer *buffer, uint64_t number);
 void trc_append_wide(struct trc_buffer *buffer, unsigned __int128 number);
 void trc_append_double(struct trc_buffer *buffer, double number);
 

@@ -16,6 +16,7 @@ enum {
     DEFAULT_SCREEN_WIDTH = 80,
     READABLE_WIDTH = 28, /* columns are dropped before names get shorter than this */
     LEAST_WIDTH = 8,
+    MOST_PADDED_WIDTH = 100, /* where nothing is cut, a longer cell pushes its own row along */
 };
 
 #define BOLD "\033[1m"
@@ -60,7 +61,10 @@ static size_t character_width(uint32_t character)
 static size_t fit_text(struct trc_text *text, size_t limit)
 {
     const uint8_t *bytes = (const uint8_t *)text->bytes;
-    size_t used = 0, total = 0;
+    size_t used = 0;
+    while (used < TRC_MIN(text->size, limit) && bytes[used] < 0x80)
+        used++;
+    size_t total = used;
     while (used < text->size) {
         uint32_t character;
         size_t size = trc_utf8_decode(bytes + used, bytes + text->size, &character);
@@ -79,20 +83,24 @@ size_t trc_display_width(struct trc_text text)
     return fit_text(&text, SIZE_MAX);
 }
 
-static struct trc_table_cell fit_cell(const struct trc_table *table, struct trc_table_cell cell,
-                                      size_t limit)
+static struct trc_text text_at(const struct trc_table *table, size_t offset, size_t size)
 {
-    struct trc_text text = {cell.size ? (char *)table->text.items + cell.offset : "", cell.size};
-    cell.width = fit_text(&text, limit);
-    cell.size = text.size;
-    return cell;
+    return (struct trc_text){size ? (char *)table->text.items + offset : "", size};
 }
 
 static void end_cell(struct trc_table *table, size_t offset, bool is_bar)
 {
-    struct trc_table_cell cell = {offset, table->text.count - offset, 0, is_bar};
-    if (!trc_array_push(&table->cells, fit_cell(table, cell, SIZE_MAX)))
+    struct trc_text text = text_at(table, offset, table->text.count - offset);
+    struct trc_table_cell cell = {(uint32_t)text.size, trc_display_width(text) & INT32_MAX, is_bar};
+    if (!trc_array_push(&table->cells, cell))
         table->text.failed = true;
+}
+
+static void add_phrase(struct trc_table *table, struct trc_phrase phrase)
+{
+    size_t offset = table->text.count;
+    trc_buffer_append_string(&table->text, phrase.text);
+    end_cell(table, offset, false);
 }
 
 void trc_append_spaces(struct trc_buffer *buffer, size_t count)
@@ -124,12 +132,12 @@ void trc_table_add_string(struct trc_table *table, const char *string)
 
 void trc_table_add_count(struct trc_table *table, uint64_t count)
 {
-    trc_table_add_string(table, trc_count_phrase(count).text);
+    add_phrase(table, trc_count_phrase(count));
 }
 
 void trc_table_add_duration(struct trc_table *table, __int128 ns)
 {
-    trc_table_add_string(table, trc_duration_phrase(ns).text);
+    add_phrase(table, trc_duration_phrase(ns));
 }
 
 void trc_table_add_percent(struct trc_table *table, double share)
@@ -200,45 +208,55 @@ static void widen_layout(const struct trc_table *table, struct layout *layout)
     }
 }
 
-/* Padding is owed until something follows it, so that no line ends in spaces. */
-static void render_cell(const struct trc_table *table, struct trc_table_cell cell, size_t column,
-                        size_t width, bool has_colour, size_t *owed, struct trc_buffer *buffer)
+struct rendering {
+    const struct trc_table *table;
+    const struct layout *layout;
+    struct trc_screen screen;
+    struct trc_buffer *buffer;
+    size_t offset; /* of the next cell's text */
+    size_t owed;   /* padding waits until something follows it, so that no line ends in spaces */
+};
+
+static void render_cell(struct rendering *rendering, struct trc_table_cell cell, size_t column)
 {
-    bool is_shortened = cell.width > width, is_coloured = has_colour && cell.is_bar;
-    if (is_shortened)
-        cell = fit_cell(table, cell, width - 1);
-    size_t padding = width - cell.width - is_shortened;
-    size_t before = table->columns[column].aligns_right ? padding : 0;
-    *owed += before;
-    if (cell.size) {
-        trc_append_spaces(buffer, *owed);
-        *owed = 0;
-        trc_buffer_append_string(buffer, is_coloured ? CYAN : "");
-        trc_buffer_append(buffer, table->text.items + cell.offset, cell.size);
-        trc_buffer_append_string(buffer, is_shortened ? "…" : "");
-        trc_buffer_append_string(buffer, is_coloured ? PLAIN : "");
+    struct trc_buffer *buffer = rendering->buffer;
+    struct trc_text text = text_at(rendering->table, rendering->offset, cell.size);
+    size_t width = rendering->layout->widths[column];
+    bool is_shortened = rendering->screen.width && cell.width > width;
+    bool is_coloured = rendering->screen.has_colour && cell.is_bar;
+    size_t used = is_shortened ? fit_text(&text, width - 1) + 1 : cell.width;
+    size_t padding = width - TRC_MIN(used, width);
+    size_t before = rendering->table->columns[column].aligns_right ? padding : 0;
+    rendering->owed += before;
+    if (text.size) {
+        trc_append_spaces(buffer, rendering->owed);
+        rendering->owed = 0;
+        if (is_coloured)
+            trc_buffer_append_string(buffer, CYAN);
+        trc_buffer_append(buffer, text.bytes, text.size);
+        if (is_shortened)
+            trc_buffer_append_string(buffer, "…");
+        if (is_coloured)
+            trc_buffer_append_string(buffer, PLAIN);
     }
-    *owed += padding - before + GAP;
+    rendering->owed += padding - before + GAP;
 }
 
-static void render_row(const struct trc_table *table, size_t row, const struct layout *layout,
-                       bool has_colour, struct trc_buffer *buffer)
+static void render_rows(const struct trc_table *table, const struct layout *layout,
+                        struct trc_screen screen, bool is_bold, struct trc_buffer *buffer)
 {
-    size_t owed = table->margin;
-    for (size_t i = 0; i < table->column_count; i++)
-        if (layout->widths[i])
-            render_cell(table, table->cells.items[row * table->column_count + i], i,
-                        layout->widths[i], has_colour, &owed, buffer);
-}
-
-static void render_rows(const struct trc_table *table, const struct layout *layout, bool has_colour,
-                        bool is_bold, struct trc_buffer *buffer)
-{
+    struct rendering rendering = {table, layout, screen, buffer, 0, 0};
     size_t row_count = table->column_count ? table->cells.count / table->column_count : 0;
+    const struct trc_table_cell *cell = table->cells.items;
     buffer->failed |= table->text.failed;
     for (size_t row = 0; !buffer->failed && row < row_count; row++) {
         trc_buffer_append_string(buffer, is_bold ? BOLD : "");
-        render_row(table, row, layout, has_colour, buffer);
+        rendering.owed = table->margin;
+        for (size_t column = 0; column < table->column_count; column++, cell++) {
+            if (layout->widths[column])
+                render_cell(&rendering, *cell, column);
+            rendering.offset += cell->size;
+        }
         trc_buffer_append_string(buffer, is_bold ? PLAIN "\n" : "\n");
     }
 }
@@ -256,8 +274,10 @@ void trc_table_render(const struct trc_table *table, struct trc_screen screen,
     widen_layout(table, &layout);
     if (screen.width)
         fit_layout(table, &layout, screen.width);
-    render_rows(&titles, &layout, screen.has_colour, screen.has_colour, buffer);
-    render_rows(table, &layout, screen.has_colour, false, buffer);
+    for (size_t i = 0; !screen.width && i < table->column_count; i++)
+        layout.widths[i] = TRC_MIN(layout.widths[i], MOST_PADDED_WIDTH);
+    render_rows(&titles, &layout, screen, screen.has_colour, buffer);
+    render_rows(table, &layout, screen, false, buffer);
     trc_table_free(&titles);
 }
 

@@ -29,10 +29,9 @@ struct trc_table_column {
 };
 
 struct trc_table_cell {
-    size_t offset; /* in the table's `text` */
-    size_t size;
-    size_t width;
-    bool is_bar;
+    uint32_t size; /* in the table's `text`, where it follows the cell before */
+    uint32_t width : 31;
+    uint32_t is_bar : 1;
 };
 
 enum {

@@ -1,6 +1,7 @@
 #include "cmd/export/chrome_events.h"
 
 #include "cmd/cli/escape.h"
+#include "cmd/cli/numbers.h"
 
 #include <inttypes.h>
 
@@ -33,9 +34,14 @@ void trc_chrome_restore_span(struct trc_chrome_pen *pen, char phase, const struc
 /* An id is a string, since a viewer would round a number to a double. */
 static void append_id(struct trc_buffer *buffer, const char *category, uint64_t id)
 {
-    if (category)
-        trc_buffer_printf(buffer, ",\"cat\":\"%s\"", category);
-    trc_buffer_printf(buffer, ",\"id\":\"0x%" PRIx64 "\"", id);
+    if (category) {
+        trc_buffer_append_string(buffer, ",\"cat\":\"");
+        trc_buffer_append_string(buffer, category);
+        trc_buffer_append_string(buffer, "\"");
+    }
+    trc_buffer_append_string(buffer, ",\"id\":\"0x");
+    trc_append_hexadecimal(buffer, id);
+    trc_buffer_append_string(buffer, "\"");
 }
 
 /* For a name that has no spelling yet. */
@@ -148,12 +154,17 @@ static void write_activity_event(struct trc_chrome_pen *pen, bool is_end,
     char phase = (trc_restored_phase(restorer, "bS") == 'b' ? "be" : "SF")[is_end];
     int64_t ns = is_end ? span->end_ns : span->begin_ns;
     uint64_t magnitude_ns = ns < 0 ? -(uint64_t)ns : (uint64_t)ns;
-    trc_buffer_printf(pen->buffer,
-                      TRC_CHROME_EVENT_START "%c\",\"pid\":%u,\"tid\":%u,\"name\":", phase,
-                      track.pid, track.tid);
-    trc_append_name(pen->buffer, pen->names, span->name);
-    trc_buffer_printf(pen->buffer, ",\"ts\":%s%" PRIu64 ".%03" PRIu64, ns < 0 ? "-" : "",
-                      magnitude_ns / 1000, magnitude_ns % 1000);
+    struct trc_buffer *buffer = pen->buffer;
+    trc_buffer_append_string(buffer, TRC_CHROME_EVENT_START);
+    trc_buffer_append(buffer, &phase, 1);
+    trc_buffer_append_string(buffer, "\",\"pid\":");
+    trc_append_unsigned(buffer, track.pid);
+    trc_buffer_append_string(buffer, ",\"tid\":");
+    trc_append_unsigned(buffer, track.tid);
+    trc_buffer_append_string(buffer, ",\"name\":");
+    trc_append_name(buffer, pen->names, span->name);
+    trc_buffer_append_string(buffer, ns < 0 ? ",\"ts\":-" : ",\"ts\":");
+    trc_append_thousandths(buffer, magnitude_ns);
     trc_restore_category(restorer);
     if (restorer->kept[TRC_KEY_PHASE])
         trc_restore_id(restorer, true);

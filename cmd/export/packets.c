@@ -39,20 +39,13 @@ static void append_packet(struct trc_buffer *buffer, const Perfetto__TracePacket
         enclose(buffer, TRC_PACKET_TAG, perfetto__trace_packet__pack(packet, at + 2));
 }
 
-Perfetto__TrackEvent trc_packet_event_of(Perfetto__TrackEvent__Type type, uint32_t name)
+struct trc_stencil trc_stencil_make(Perfetto__TrackEvent__Type type, uint32_t name)
 {
     Perfetto__TrackEvent event = PERFETTO__TRACK_EVENT__INIT;
     event.has_type = true;
     event.type = type;
-    event.has_name_iid =
-        type == PERFETTO__TRACK_EVENT__TYPE__BEGIN || type == PERFETTO__TRACK_EVENT__TYPE__INSTANT;
+    event.has_name_iid = type != PERFETTO__TRACK_EVENT__TYPE__END;
     event.name_iid = (uint64_t)name + 1;
-    return event;
-}
-
-struct trc_stencil trc_stencil_make(Perfetto__TrackEvent__Type type, uint32_t name)
-{
-    Perfetto__TrackEvent event = trc_packet_event_of(type, name);
     struct trc_stencil stencil = {0};
     stencil.size = (uint8_t)perfetto__track_event__pack(&event, stencil.bytes);
     return stencil;

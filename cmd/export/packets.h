@@ -27,8 +27,7 @@ struct trc_stencil {
     uint8_t size;
 };
 
-/* An event with only its type and, unless it is an end or a counter's, its name. */
-Perfetto__TrackEvent trc_packet_event_of(Perfetto__TrackEvent__Type type, uint32_t name);
+/* An end has no name. */
 struct trc_stencil trc_stencil_make(Perfetto__TrackEvent__Type type, uint32_t name);
 
 /* Writes a packet's time, its sequence, and the tag of its event. */
@@ -56,7 +55,19 @@ static inline void trc_packet_stamp(struct trc_buffer *buffer, const struct trc_
     buffer->count += size;
 }
 
-/* Any other event is gathered in `fields`, from a stencil's bytes or with these. */
+/* Any other event is gathered in `fields`. */
+static inline void trc_packet_add_stencil(struct trc_buffer *fields,
+                                          const struct trc_stencil *stencil)
+{
+    trc_buffer_append(fields, stencil->bytes, stencil->size);
+}
+
+static inline void trc_packet_add_track(struct trc_buffer *fields, uint64_t uuid)
+{
+    trc_buffer_append_varint(fields, TRC_NUMBER_TAG(11));
+    trc_buffer_append_varint(fields, uuid);
+}
+
 void trc_packet_add_event(struct trc_buffer *fields, const Perfetto__TrackEvent *event);
 void trc_packet_add_value(struct trc_buffer *fields, const struct trc_value *value,
                           struct trc_buffer *scratch);

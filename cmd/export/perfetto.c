@@ -139,7 +139,9 @@ static void write_named_track(struct pen *pen, uint64_t uuid, uint64_t parent_uu
 static void write_counter(struct pen *pen, const struct trc_span *span, int64_t ns)
 {
     uint64_t pid = pen->perfetto->tracks.by_stream.items[pen->block->stream].pid;
-    Perfetto__TrackEvent event = trc_packet_event_of(COUNTER, span->name);
+    Perfetto__TrackEvent event = PERFETTO__TRACK_EVENT__INIT;
+    event.has_type = true;
+    event.type = COUNTER;
     event.has_track_uuid = true;
     event.track_uuid = uuid_of(COUNTER_TRACK, pid << NAME_BITS | span->name);
     if (is_first_use(pen, span->name, AS_COUNTER))
@@ -163,10 +165,10 @@ static void write_activity(struct pen *pen, const struct trc_span *span, uint64_
     write_named_track(pen, uuid, uuid_of_stream(pen->perfetto, span->owner), span);
     intern(pen, span->name, AS_EVENT);
     for (int is_end = 0; is_end <= 1; is_end++) {
-        Perfetto__TrackEvent event = trc_packet_event_of(is_end ? END : BEGIN, span->name);
-        event.has_track_uuid = true;
-        event.track_uuid = uuid;
-        trc_packet_add_event(&pen->fields, &event);
+        trc_packet_add_stencil(&pen->fields,
+                               is_end ? &pen->perfetto->end
+                                      : &pen->perfetto->stencils.items[span->name].begin);
+        trc_packet_add_track(&pen->fields, uuid);
         finish_event(pen, span, is_end, is_end ? span->end_ns : span->begin_ns);
     }
 }
@@ -186,7 +188,7 @@ static inline void write_event(struct pen *pen, const struct trc_span *span, boo
         trc_packet_stamp(pen->buffer, choices[is_end], timestamp_of(perfetto, ns));
         return;
     }
-    trc_buffer_append(&pen->fields, choices[is_end]->bytes, choices[is_end]->size);
+    trc_packet_add_stencil(&pen->fields, choices[is_end]);
     if (is_instant && (span->name == perfetto->flow_out || span->name == perfetto->flow_in))
         add_flow(pen, span);
     finish_event(pen, span, is_end, ns);

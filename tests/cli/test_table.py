@@ -84,3 +84,9 @@ def test_a_name_cannot_send_control_codes_to_the_terminal(trc, write, command):
 
 def test_binary_output_to_a_terminal_is_refused(write, on_terminal):
     assert on_terminal("merge", write(TRACE), "-o", "-", status=(1, 2)) == ""
+
+
+def test_a_very_long_name_is_whole_in_a_pipe_and_pads_no_other_row(trc, write):
+    trace = write(one_thread(span("x" * 5000, 0, 9), span("short", 9, 10)))
+    _, long, short = trc("stats", trace).out.splitlines()
+    assert long.startswith("x" * 5000 + "  9 ns") and len(short) < 250

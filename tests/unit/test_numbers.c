@@ -56,6 +56,10 @@ TRC_TEST(doubles_are_short_and_look_like_doubles)
         {0.1, "0.1"},
         {-1234.5678, "-1234.5678"},
         {0.1 + 0.2, "0.30000000000000004"},
+        {1e-5, "0.00001"},
+        {1.0 / 3 / 10000, "0.00003333333333333333"},
+        {0.5 - 0x1p-54, "0.49999999999999994"},
+        {999999999999999.9, "999999999999999.9"},
         {1e300, "1e+300"},
         {1e-20, "1e-20"},
         {123456789012345, "123456789012345.0"},
@@ -81,6 +85,8 @@ TRC_TEST(doubles_read_back_exactly)
         memcpy(&any, &bits, sizeof any);
         CU_ASSERT_FATAL(reads_back(any));
         CU_ASSERT_FATAL(reads_back((double)(bits >> i % 64) / pow(10, i % 19)));
+        CU_ASSERT_FATAL(reads_back(ldexp((double)(bits >> 11), -(i % 75))));
+        CU_ASSERT_FATAL(reads_back(ldexp(1, i % 80 - 25)));
     }
 }
 
