@@ -39,7 +39,9 @@ static inline bool trc_histogram_add(struct trc_histogram *histogram, uint64_t n
     return true;
 }
 
-static inline void trc_histogram_prefetch(const struct trc_histogram *histogram, uint64_t ns)
+/* Unless it is inlined first, gcc finds that it has no effect, and drops the call. */
+static inline __attribute__((always_inline)) void
+trc_histogram_prefetch(const struct trc_histogram *histogram, uint64_t ns)
 {
     __builtin_prefetch(
         (const void *)((uintptr_t)histogram->items +

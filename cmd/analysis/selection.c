@@ -151,21 +151,17 @@ static bool meets(const struct trc_selection *selection, const struct trc_block 
  */
 static void follow_marks(const uint8_t *name_flags, struct trc_block *block)
 {
-    uint32_t parent = 0;
-    for (uint32_t i = 0; i < block->spans.count; i++) {
-        struct trc_span *span = &block->spans.items[i];
-        /* `owner` is free outside activities, and leads to the parent. */
-        while (span->depth && block->spans.items[parent].depth >= span->depth)
-            parent = block->spans.items[parent].owner;
-        span->owner = parent;
-        unsigned flags = span->kind == TRC_KIND_INSTANT && !(span->flags & TRC_SPAN_OUTSIDE)
-                             ? name_flags[span->name]
-                             : 0;
-        if (flags & NAME_IS_FRAME)
+    struct trc_span *spans = block->spans.items;
+    for (uint32_t i = 0, count = (uint32_t)block->spans.count; i < count; i++) {
+        struct trc_span *span = &spans[i];
+        /* `owner` is free outside activities. At each depth it keeps the latest span so deep. */
+        spans[span->depth].owner = i;
+        if (span->kind != TRC_KIND_INSTANT || span->flags & TRC_SPAN_OUTSIDE)
+            continue;
+        if (name_flags[span->name] & NAME_IS_FRAME)
             span->flags = 0;
-        else if (flags & NAME_IS_FLOW && span->depth)
-            span->flags = block->spans.items[parent].flags & TRC_SPAN_LEFT_OUT;
-        parent = i;
+        else if (name_flags[span->name] & NAME_IS_FLOW && span->depth)
+            span->flags = spans[spans[span->depth - 1].owner].flags & TRC_SPAN_LEFT_OUT;
     }
 }
 

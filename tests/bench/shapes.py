@@ -57,7 +57,8 @@ def usual(workspace: Workspace, events: int) -> Trace:
 @cache
 def milliseconds(workspace: Workspace, events: int) -> Trace:
     """Recording these would take an hour, so they are imported."""
-    source, path, random = workspace.new_path("slow.json"), workspace.new_path("slow.trc"), Random(1)
+    source, path = workspace.new_path("slow.json"), workspace.new_path("slow.trc")
+    random = Random(1)
     with source.open("w") as file:
         file.write("[")
         for event in range(events):

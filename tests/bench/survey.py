@@ -101,7 +101,8 @@ def growth(workspace: Workspace, time: Target, memory: Target) -> Iterator[Line]
         peaks = [peak_mib(command_for(workspace, words, trace)) for trace in (small, large)]
         yield Figure(title(command), best["large"], "ms",
                      Ratio(best["large"] / best["small"], "a tenth's"), time)
-        yield Figure("  peak memory", peaks[1], "MiB", Ratio(peaks[1] / peaks[0], "a tenth's"), memory)
+        yield Figure("  peak memory", peaks[1], "MiB", Ratio(peaks[1] / peaks[0], "a tenth's"),
+                     memory)
 
 
 def small_file(workspace: Workspace, target: Target) -> Iterator[Line]:
