@@ -6,8 +6,6 @@
 #include "cmd/cli/units.h"
 #include "cmd/commands.h"
 
-#include <math.h>
-
 enum {
     TREE,
     FIGURE,
@@ -86,8 +84,7 @@ static void report_failures(const struct trc_comparison *comparison, const char 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
     TRC_AUTO(trc_comparison_free)
-    struct trc_comparison comparison = {
-        .figure = TRC_FIGURE_TOTAL, .least_share = 0.001, .limit = INFINITY};
+    struct trc_comparison comparison = TRC_USUAL_COMPARISON;
     TRC_AUTO(trc_output_free) struct trc_output output = {0};
     const char *const *given = invocation->flags;
     uint64_t top = SIZE_MAX;
@@ -96,7 +93,7 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
         return TRC_EXIT_USAGE;
     for (enum trc_side side = 0; side < TRC_SIDES; side++)
         if (!trc_runs_compare(&comparison, side, invocation->request.paths.items[side], invocation,
-                              &is_incomplete, error))
+                              NULL, &is_incomplete, error))
             return TRC_EXIT_FAILED;
     if (!trc_output_open(&output, NULL, false, error))
         return TRC_EXIT_FAILED;

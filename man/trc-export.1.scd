@@ -110,7 +110,9 @@ run share a pid. Slices of one thread share a tid unless they overlap in time.
 # PERFETTO
 
 The output is a Trace message of track events with interned names;
-schemas/perfetto.proto has the fields that it uses. Timestamps are wall-clock
+schemas/perfetto.proto has the fields that it uses, which are tested against the
+Perfetto library in Chromium, though not by loading an export in Perfetto itself.
+Timestamps are wall-clock
 nanoseconds since 1970. Pids, tids, the mark of a partial span, and text that is
 not UTF-8 are as in Chrome JSON.
 

@@ -6,7 +6,7 @@ trc-report - draw the run as one HTML page
 
 # SYNOPSIS
 
-*trc report* _FILE_... *-o* _OUT_
+*trc report* _FILE_... *-o* _OUT_ [*--base* _OLD_]
 
 # DESCRIPTION
 
@@ -23,6 +23,12 @@ slowest calls. Leave keys out with _redact_; see *trc.yaml*(5).
 	Write the page to _OUT_, or with *-* to standard output. The file appears
 	only once it is complete.
 
+*--base* _OLD_
+	Show what changed since _OLD_, which is a run or a folder of repeated runs, as
+	in *trc-diff*(1). The filter applies to it too. Its damage also makes the exit
+	status 3. Comparing takes the memory that *trc diff* does, and reads _OLD_
+	twice.
+
 *trc*(1) gives the options for reading and filtering, and the exit status.
 
 # THE PAGE
@@ -36,6 +42,15 @@ timers with their histograms, and the ranks.
 
 The timers with the most self time, and beside them what limits trust: damage,
 lost events, partial spans, and timers of which recording took over 10%.
+
+## Changes
+
+With *--base*, the largest changes of self time, with the verdicts of
+*trc diff --figure self*: those of the timers in the table, and of up to 100 that
+are small or gone. The table gains the changes of self and total time. The flame
+graph's boxes are red where a path's total grew and blue where it shrank, at full
+strength from 50%; a checkbox brings back the timers' colours. A summary will do
+as _OLD_ for all but the flame graph.
 
 ## Timeline
 
@@ -126,14 +141,15 @@ the timer's mean over all ranks and blue is below it, at full strength from 50%.
 :  a column is the slowest of several
 
 Names are cut at 300 bytes, and at 150 in the flame graph. A call's metadata is cut
-at about 600 bytes, or sooner if many calls have some.
+at about 600 bytes, or sooner if many calls have some. Only text that is mostly
+escapes can take a page past 5 MB.
 
 The trace is read once, on all cores, in memory that does not grow with its
-length. It is read a second time if it has more than 4,000 names, 30,000 call
+spans. It is read a second time if it has more than 4,000 names, 30,000 call
 paths, or 20,000 pairs of name and rank; the first pass then finds the ones that
 matter. Paths are found by sampling the stacks, so a narrow one can be missed, but
-the figures of those shown are exact. Frames take a pass before, as in *trc-stats*(1),
-and one more with *--from* or *--frame*.
+the figures of those shown are exact. Frames take 16 bytes each and a pass before,
+as in *trc-stats*(1), and one more with *--from* or *--frame*.
 
 # EXAMPLES
 
@@ -141,8 +157,9 @@ and one more with *--from* or *--frame*.
 trc report app.trc -o app.html
 trc report run/ --exclude 'PyTorch Profiler*' -o run.html
 trc report game.trc --frame 900..1000 -o hitch.html
+trc report new.trc --base old.trc -o changes.html
 ```
 
 # SEE ALSO
 
-*trc*(1), *trc-stats*(1), *trc-export*(1)
+*trc*(1), *trc-stats*(1), *trc-diff*(1), *trc-export*(1)

@@ -4,6 +4,8 @@
 
 #include "cmd/analysis/ranking.h"
 
+#include <math.h>
+
 enum trc_side {
     TRC_BASE,
     TRC_NEW,
@@ -55,6 +57,9 @@ struct trc_comparison {
     size_t shared;   /* timers that both sides have */
     size_t failures; /* with the whole */
 };
+
+#define TRC_USUAL_COMPARISON                                                                       \
+    ((struct trc_comparison){.figure = TRC_FIGURE_TOTAL, .least_share = 0.001, .limit = INFINITY})
 
 /* Adds a run's tally, which is by name and a tree if the comparison is. These are false without
  * memory. */

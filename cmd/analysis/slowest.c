@@ -1,6 +1,7 @@
 #include "cmd/analysis/slowest.h"
 
 #include "cmd/cli/escape.h"
+#include "cmd/import/keys.h"
 
 struct trc_slowest_worker {
     TRC_ARRAY(int64_t) least_ns;       /* by name: a shorter call is of no interest */
@@ -81,6 +82,14 @@ static __attribute__((noinline)) bool offer(struct trc_slowest_worker *worker,
     return !span->first_value || trc_array_push(&worker->changed, span->name);
 }
 
+/* The importer's notes on how to give a value back say nothing of the call. */
+static bool is_bookkeeping(struct trc_text key)
+{
+    return strncmp(key.bytes, TRC_PATH_PREFIX, strlen(TRC_PATH_PREFIX)) == 0 ||
+           strncmp(key.bytes, TRC_TEXT_PREFIX, strlen(TRC_TEXT_PREFIX)) == 0;
+}
+
+/* NULL without memory. */
 static char *describe(const struct trc_road *road, const struct trc_block *block,
                       const struct trc_span *span)
 {
@@ -90,13 +99,15 @@ static char *describe(const struct trc_road *road, const struct trc_block *block
         shortened.size = TRC_MIN(value->size, (uint32_t)TRC_CALL_METADATA_SIZE);
         if (text.count > TRC_CALL_METADATA_SIZE)
             break;
+        if (is_bookkeeping(trc_road_name(road, value->key)))
+            continue;
         trc_buffer_append_string(&text, text.count ? ", " : "");
         trc_append_terminal_text(&text, trc_road_name(road, value->key));
         trc_buffer_append_string(&text, "=");
         trc_append_terminal_value(&text, &shortened);
     }
     size_t size = TRC_MIN(text.count, (size_t)TRC_CALL_METADATA_SIZE + 1);
-    return text.failed || !text.items ? NULL : strndup((const char *)text.items, size);
+    return text.failed ? NULL : strndup(text.items ? (const char *)text.items : "", size);
 }
 
 /* Metadata is spelled out last, since most calls that get in are pushed out again. */

@@ -15,6 +15,7 @@ struct part {
 struct reader {
     struct trc_comparison *comparison;
     enum trc_side side;
+    const struct trc_run_watcher *watcher;
     struct trc_invocation invocation; /* a view of the command's, with a run's paths */
     bool is_incomplete;
     struct trc_inputs entries;
@@ -60,14 +61,16 @@ static bool add_run(struct reader *reader, struct trc_road *road, struct trc_err
                         error))
         return false;
     uint32_t number = number_run(reader, road, &tally);
-    if (number < comparison->runs[reader->side])
+    bool is_repeated = number < comparison->runs[reader->side];
+    if (is_repeated)
         trc_print_message("%s: this run was given more than once, and counts once",
                           reader->invocation.request.paths.items[0]);
     else if (number == TRC_NONE || !trc_comparison_add(comparison, reader->side, road, &tally))
         return trc_out_of_memory(error);
     trc_reading_finish(road);
     reader->is_incomplete |= !trc_reading_is_complete(road);
-    return true;
+    return is_repeated || !reader->watcher ||
+           reader->watcher->watch(reader->watcher->context, road, error);
 }
 
 /* TRC_NONE unless every recording has the same rank. */
@@ -133,10 +136,12 @@ static bool read_parts(struct reader *reader, const char *folder, struct trc_err
 }
 
 bool trc_runs_compare(struct trc_comparison *comparison, enum trc_side side, char *path,
-                      const struct trc_invocation *invocation, bool *is_incomplete,
+                      const struct trc_invocation *invocation,
+                      const struct trc_run_watcher *watcher, bool *is_incomplete,
                       struct trc_error *error)
 {
-    TRC_AUTO(reader_free) struct reader reader = {comparison, side, .invocation = *invocation};
+    TRC_AUTO(reader_free)
+    struct reader reader = {comparison, side, watcher, .invocation = *invocation};
     if (trc_is_folder(path) ? !trc_inputs_add_folder(&reader.entries, path, true, error)
                             : !trc_inputs_list(&reader.entries, &path, 1, error))
         return false;

@@ -5,10 +5,17 @@
 #include "cmd/analysis/comparison.h"
 #include "cmd/cli/command.h"
 
+/* Sees each run that counts, after it was added. */
+struct trc_run_watcher {
+    bool (*watch)(void *context, struct trc_road *road, struct trc_error *error);
+    void *context;
+};
+
 /* Reads each run at `path` through the invocation's filter, adds it, and tells the user what it
- * lacks. Sets `*is_incomplete` if one is not trc_reading_is_complete(). */
+ * lacks. Sets `*is_incomplete` if one is not trc_reading_is_complete(). `watcher` may be NULL. */
 bool trc_runs_compare(struct trc_comparison *comparison, enum trc_side side, char *path,
-                      const struct trc_invocation *invocation, bool *is_incomplete,
+                      const struct trc_invocation *invocation,
+                      const struct trc_run_watcher *watcher, bool *is_incomplete,
                       struct trc_error *error);
 
 #endif

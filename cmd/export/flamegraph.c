@@ -29,6 +29,7 @@ struct box {
     unsigned __int128 start_ns;
     unsigned __int128 total_ns;
     const struct trc_call_path *path; /* NULL if it stands for several */
+    const unsigned __int128 *base_ns; /* or NULL */
 };
 
 /* The children so far of the last box in the row above. */
@@ -104,6 +105,12 @@ static void append_tooltip(const struct graph *graph, const struct box *box)
                           trc_duration_phrase((__int128)box->path->self_ns).text,
                           trc_count_phrase(box->path->count).text,
                           box->path->count == 1 ? "" : "s");
+    if (box->base_ns && *box->base_ns)
+        trc_buffer_printf(graph->out, "; was %s (%+.1f%%)",
+                          trc_duration_phrase((__int128)*box->base_ns).text,
+                          100 * ((double)box->total_ns / (double)*box->base_ns - 1));
+    else if (box->base_ns)
+        trc_buffer_append_string(graph->out, "; new");
     trc_buffer_append_string(graph->out, "</title>");
 }
 
@@ -120,6 +127,10 @@ static void append_box(const struct graph *graph, const struct box *box)
     trc_append_wide(out, box->start_ns);
     trc_buffer_append_string(out, "\" data-total-ns=\"");
     trc_append_wide(out, box->total_ns);
+    if (box->base_ns) {
+        trc_buffer_append_string(out, "\" data-base-ns=\"");
+        trc_append_wide(out, *box->base_ns);
+    }
     trc_buffer_append_string(out, "\">");
     append_tooltip(graph, box);
     trc_buffer_printf(out, "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>", box->colour);
@@ -139,8 +150,13 @@ static void end_rows(struct graph *graph, size_t kept)
         if (!row->has_folded)
             snprintf(name, sizeof name, "(%s more)", trc_count_phrase(row->merged_count).text);
         append_box(graph, &(struct box){trc_text_of(name), GREY, graph->last_row, row->next_ns,
-                                        row->merged_ns, NULL});
+                                        .total_ns = row->merged_ns});
     }
+}
+
+static const unsigned __int128 *base_of(const struct graph *graph, size_t path)
+{
+    return graph->given->base_ns ? &graph->given->base_ns[path] : NULL;
 }
 
 static void add_path(struct graph *graph, const struct trc_call_path *path)
@@ -160,7 +176,9 @@ static void add_path(struct graph *graph, const struct trc_call_path *path)
     uint32_t colour = graph->given->colours
                           ? graph->given->colours[path->name]
                           : trc_colour_of(trc_road_name(graph->given->road, path->name));
-    append_box(graph, &(struct box){name, colour, index, row->next_ns, path->total_ns, path});
+    append_box(graph,
+               &(struct box){name, colour, index, row->next_ns, path->total_ns, path,
+                             base_of(graph, (size_t)(path - graph->given->tree->paths.items))});
     graph->rows[++graph->last_row] = (struct row){.next_ns = row->next_ns};
     row->next_ns += path->total_ns;
 }
@@ -171,7 +189,8 @@ size_t trc_append_flame_boxes(struct trc_buffer *out, const struct trc_flame_gra
     struct graph graph = {given, out, trc_intern_find(&given->road->trace.names, TRC_FOLDED_NAME),
                           find_least_bits(tree, given->max_paths), .last_row = 1};
     if (tree->whole_ns) {
-        append_box(&graph, &(struct box){trc_text_of("all"), GREY, .total_ns = tree->whole_ns});
+        append_box(&graph, &(struct box){trc_text_of("all"), GREY, .total_ns = tree->whole_ns,
+                                         .base_ns = base_of(&graph, tree->paths.count)});
         TRC_EACH(path, &tree->paths)
             add_path(&graph, path);
         end_rows(&graph, 0);

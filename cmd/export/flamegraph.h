@@ -12,6 +12,8 @@ struct trc_flame_graph {
     size_t max_name_size;
     size_t top_pixels;       /* above the first row */
     const uint32_t *colours; /* by name; NULL for trc_colour_of() */
+    /* NULL, or what each path took before, and then what the whole did. */
+    const unsigned __int128 *base_ns;
 };
 
 /* Appends the elements that flamegraph.css styles and flamegraph.js drives, for an svg element in

@@ -154,6 +154,7 @@ class FlameGraph {
             event.preventDefault();
             this.zoom(this.neighbour(event.key) ?? this.zoomed);
             this.tell(this.zoomed.details);
+            this.zoomed.element.scrollIntoView({ block: "nearest" });
         }
     }
 

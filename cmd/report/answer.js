@@ -94,6 +94,7 @@ function showTrust() {
     const partial = namesOfThose(timer => timer.partial);
     const warnings = [
         ...report.notes,
+        ...(report.comparison?.notes ?? []).map(note => `In the base: ${note}`),
         report.partial_count > 0 &&
             `${counted(report.partial_count, "span was", "spans were")} not seen whole, ` +
                 `being cut by the trace's edge or the time window${partial && `: ${partial}`}`,
@@ -112,9 +113,11 @@ function showTrust() {
     ].filter(Boolean);
     const [style, verdict] = report.is_damaged
         ? ["bad", "The trace is damaged"]
-        : warnings.length
-          ? ["warning", "Read with care"]
-          : ["good", "The trace is complete"];
+        : report.comparison?.is_damaged
+          ? ["bad", "The base is damaged"]
+          : warnings.length
+            ? ["warning", "Read with care"]
+            : ["good", "The trace is complete"];
     byId("verdict").className = style;
     byId("verdict").textContent = verdict;
     byId("caveats").append(

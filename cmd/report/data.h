@@ -3,10 +3,13 @@
 #ifndef TRC_CMD_REPORT_DATA_H
 #define TRC_CMD_REPORT_DATA_H
 
-#include "cmd/report/survey.h"
+#include "cmd/report/baseline.h"
 
 void trc_page_add_run(struct trc_buffer *out, const struct trc_survey *survey,
                       const struct trc_request *request);
+void trc_page_add_notes(struct trc_buffer *out, const struct trc_buffer *notes);
+void trc_page_add_changes(struct trc_buffer *out, const struct trc_survey *survey,
+                          const struct trc_baseline *baseline);
 void trc_page_add_timers(struct trc_buffer *out, struct trc_survey *survey);
 void trc_page_add_frames(struct trc_buffer *out, struct trc_survey *survey);
 void trc_page_add_ranks(struct trc_buffer *out, const struct trc_survey *survey);

@@ -56,6 +56,24 @@
  */
 
 /**
+ * @typedef {object} Change
+ * @property {Pick<Figures, "self_ns" | "total_ns" | "count" | "mean_ns" | "p99_ns">} base
+ * @property {number} self_ns
+ * @property {string} verdict as in `trc diff`
+ */
+
+/**
+ * @typedef {object} Comparison
+ * @property {string} path
+ * @property {number} runs
+ * @property {boolean} is_damaged
+ * @property {boolean} has_paths
+ * @property {string[]} notes
+ * @property {Change} whole
+ * @property {(Change & {timer: number, name?: string})[]} changes the largest first
+ */
+
+/**
  * @typedef {object} ReportData
  * @property {string[]} paths the first few
  * @property {number} path_count
@@ -81,6 +99,7 @@
  * @property {EventRows} instants
  * @property {EventRows} counters
  * @property {string} frame_trouble
+ * @property {Comparison} [comparison]
  * @property {Frames} [frames]
  * @property {Ranks} [ranks]
  * @property {Plot[]} plots

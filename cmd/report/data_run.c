@@ -9,14 +9,12 @@ enum {
     MAX_NOTE_SIZE = 1000,
 };
 
-static void add_notes(struct trc_buffer *out, const struct trc_road *road)
+void trc_page_add_notes(struct trc_buffer *out, const struct trc_buffer *notes)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {0};
-    trc_reading_notes(&notes, road);
-    out->failed |= notes.failed;
+    out->failed |= notes->failed;
     trc_page_raw(out, "notes", "[");
-    for (size_t at = 0; at < notes.count; at += strlen((char *)notes.items + at) + 1)
-        trc_page_text(out, NULL, trc_text_of((char *)notes.items + at), MAX_NOTE_SIZE);
+    for (size_t at = 0; at < notes->count; at += strlen((char *)notes->items + at) + 1)
+        trc_page_text(out, NULL, trc_text_of((char *)notes->items + at), MAX_NOTE_SIZE);
     trc_buffer_append_string(out, "]");
 }
 
@@ -61,5 +59,7 @@ void trc_page_add_run(struct trc_buffer *out, const struct trc_survey *survey,
     trc_page_flag(out, "is_filtered", trc_filter_selects(road->filter));
     trc_page_flag(out, "is_damaged", trc_trace_is_damaged(&road->trace));
     trc_page_flag(out, "is_tree_folded", survey->is_tree_folded);
-    add_notes(out, road);
+    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {0};
+    trc_reading_notes(&notes, road);
+    trc_page_add_notes(out, &notes);
 }

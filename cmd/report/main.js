@@ -24,7 +24,9 @@ function showFlameGraph() {
         byId("flame-result"),
     );
     byId("flame").addEventListener("keydown", event => graph.takeKey(event));
+    if (report.comparison?.has_paths) colourFlameByChange(picture);
     byId("flame-folded").textContent = [
+        report.comparison?.has_paths === false && "The base is a summary, which has no call paths.",
         report.is_tree_folded &&
             "There are too many call paths to count them all. Those shown were found by sampling " +
                 "the stacks, and their figures are exact.",
@@ -44,7 +46,8 @@ function showEvents(id, { count, rows }, keys) {
     const titles = ["name", ...keys].map(key => key[0].toUpperCase() + key.slice(1));
     const cells = rows.map(row => [row.name, ...keys.map(key => valueText(row[key]))]);
     byId(id).hidden = !count;
-    byId(id).append(html("table", {}, ...tableParts(titles, cells, { 0: "stretch" })));
+    const table = html("table", {}, ...tableParts(titles, cells, { 0: "stretch" }));
+    byId(id).append(html("div", { class: "short", tabindex: 0 }, table));
     if (count > rows.length)
         byId(id).append(
             html(
@@ -65,6 +68,7 @@ function listContents() {
 function showReport() {
     showFacts();
     showTrust();
+    if (report.comparison) showChanges(report.comparison);
     const timeline = showTimeline();
     const table = new TimerTable(timeline);
     showShares(timer => table.open(timer));

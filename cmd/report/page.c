@@ -14,9 +14,9 @@ enum {
 static const char styles[] = TRC_FLAMEGRAPH_CSS TRC_PAGE_CSS;
 
 /* They share one scope, and main.js starts the rest. */
-static const char scripts[] =
-    TRC_FLAMEGRAPH_JS TRC_DATA_JS TRC_WORDS_JS TRC_ELEMENTS_JS TRC_ANSWER_JS TRC_LANES_JS
-        TRC_PAINTER_JS TRC_TIMELINE_JS TRC_TIMERS_JS TRC_FRAMES_JS TRC_RANKS_JS TRC_MAIN_JS;
+static const char scripts[] = TRC_FLAMEGRAPH_JS TRC_DATA_JS TRC_WORDS_JS TRC_ELEMENTS_JS
+    TRC_ANSWER_JS TRC_CHANGES_JS TRC_LANES_JS TRC_PAINTER_JS TRC_TIMELINE_JS TRC_TIMERS_JS
+        TRC_FRAMES_JS TRC_RANKS_JS TRC_MAIN_JS;
 
 static void append_styles(struct trc_buffer *out, const struct trc_page *page)
 {
@@ -33,9 +33,13 @@ static void append_scripts(struct trc_buffer *out, const struct trc_page *page)
 static void append_flame_graph(struct trc_buffer *out, const struct trc_page *page)
 {
     const struct trc_survey *survey = page->survey;
-    trc_append_flame_boxes(out, &(struct trc_flame_graph){survey->road, &survey->tree,
-                                                          MAX_FLAME_PATHS, MAX_FLAME_NAME_SIZE,
-                                                          .colours = survey->roster.colours.items});
+    struct trc_flame_graph graph = {survey->road,
+                                    &survey->tree,
+                                    MAX_FLAME_PATHS,
+                                    MAX_FLAME_NAME_SIZE,
+                                    .colours = survey->roster.colours.items,
+                                    .base_ns = page->baseline->path_ns.items};
+    trc_append_flame_boxes(out, &graph);
 }
 
 /* Every other part has a limit of its own, so the timeline gets the room that they leave. */
@@ -44,6 +48,8 @@ static void append_data(struct trc_buffer *out, const struct trc_page *page)
     trc_buffer_append_string(out, "{");
     trc_page_add_run(out, page->survey, page->request);
     trc_page_add_timers(out, page->survey);
+    if (page->baseline->path)
+        trc_page_add_changes(out, page->survey, page->baseline);
     trc_page_add_frames(out, page->survey);
     trc_page_add_ranks(out, page->survey);
     trc_page_add_plots(out, page->survey);

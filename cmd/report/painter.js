@@ -4,7 +4,12 @@
 /** @typedef {TimeRange & {lane: number, timer: number}} MarkedCall */
 
 class Painter extends Surface {
-    static LABEL_PIXELS = 184;
+    static LONGEST_LABEL = Math.max(
+        0,
+        ...report.lanes.map((_, lane) => Lane.labelOf(lane).length),
+        ...report.plots.map(plot => plotLabel(plot).length),
+    );
+    static LABEL_PIXELS = Math.min(Math.max(6 * Painter.LONGEST_LABEL + 24, 184), 280);
     static RULER_PIXELS = 22;
     static PLOT_PIXELS = 52;
 

@@ -4,15 +4,6 @@ const MAX_HEAT_COLUMNS = 128;
 const MAX_LABELLED_COLUMNS = 12;
 
 /**
- * Red for more and blue for less, at full strength from a half.
- * @param {number} change as a part of what it is compared with
- */
-function changeColour(change, neutral = "var(--wash)") {
-    const strength = Math.round(Math.min(Math.abs(change) / 0.5, 1) * 85);
-    return `color-mix(in srgb, var(--${change > 0 ? "more" : "less"}) ${strength}%, ${neutral})`;
-}
-
-/**
  * @param {Ranks} ranks
  * @param {Ranks["rows"][number]} row
  * @param {number[][]} groups the indexes of the ranks in each column

@@ -197,6 +197,7 @@ static bool finish_first(struct surveying *surveying)
         return false;
     size_t room = TRC_MAX(MAX_RANK_ROWS / TRC_MAX(survey->ranks.count, 1), 1);
     survey->ranked_timers = TRC_MIN(TRC_MIN(room, MAX_RANKED_TIMERS), survey->roster.by_self.count);
+    survey->is_tally_folded = surveying->are_names_late;
     survey->is_tree_folded = surveying->are_paths_late;
     return true;
 }

@@ -12,7 +12,8 @@
 
 struct trc_survey {
     struct trc_road *road;
-    struct trc_tally tally; /* by name; the timers that are not listed may share a row */
+    struct trc_tally tally; /* by name */
+    bool is_tally_folded;   /* the timers that are not listed share a row */
     struct trc_roster roster;
     struct trc_slowest slowest; /* of the listed timers, at least */
     struct trc_timeline timeline;

@@ -39,7 +39,7 @@ class Timeline {
                       "shorter ones are only in the strips."
                     : "There are too many spans to draw one by one."),
             report.sharing > 0 &&
-                `The ${countText(report.sharing)} threads with the fewest events share the last lane.`,
+                `The ${countText(report.sharing)} threads with the fewest events share a lane.`,
             unplaced > 0 &&
                 `${counted(unplaced, "span")} below row ${Lane.MAX_ROWS} of a lane ` +
                     "are only in its strip.",
@@ -96,7 +96,8 @@ class Timeline {
         const [start, end] = [from, to].map(ns => momentText(ns, (to - from) / 100, to));
         const isCoarse = !report.has_every_span && to - from < 20 * report.bin_ns;
         byId("view").textContent =
-            `${start} to ${end}${isCoarse ? " \u00b7 finer than the strips: export it for more" : ""}`;
+            `${start} to ${end}` +
+            (isCoarse ? " \u00b7 finer than the strips: export it for more" : "");
         byId("range").textContent =
             `${durationText(range.to - range.from)} ` +
             `${this.selection ? "selected" : "in view"}, in full detail:`;
@@ -284,11 +285,13 @@ class Timeline {
         const [lastNs, last, min, max = last] = point;
         return {
             lines: [
-                `${plotLabel(plot)}: ${valueText(last)} at ${momentText(lastNs, this.length / 1000)}`,
+                `${plotLabel(plot)}: ${valueText(last)} ` +
+                    `at ${momentText(lastNs, this.length / 1000)}`,
                 ...(min === undefined
                     ? []
                     : [
-                          `${valueText(min)} to ${valueText(max)} within ${durationText(report.plot_bin_ns)}`,
+                          `${valueText(min)} to ${valueText(max)} ` +
+                              `within ${durationText(report.plot_bin_ns)}`,
                       ]),
             ],
         };

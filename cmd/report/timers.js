@@ -100,7 +100,8 @@ function histogramFigure(number) {
         {},
         histogram(number, true),
         html("div", { class: "axis" }, ...marks.map(ns => html("span", {}, durationText(ns)))),
-        html("figcaption", { class: "note" }, more.join(" \u00b7 ")),
+        html("p", { class: "note" }, more.join(" \u00b7 ")),
+        html("p", { class: "note" }, baseText(number)),
     );
 }
 
@@ -116,8 +117,10 @@ class TimerTable {
             compare: (a, b) => nameOf(a).localeCompare(nameOf(b), "en", { numeric: true }),
         },
         figureColumn("Self", "self_ns"),
+        ...(report.comparison ? [changeColumn(report.comparison, "self_ns")] : []),
         { title: "Share", cell: shareCell },
         figureColumn("Total", "total_ns"),
+        ...(report.comparison ? [changeColumn(report.comparison, "total_ns")] : []),
         figureColumn("Calls", "count"),
         figureColumn("Mean", "mean_ns"),
         figureColumn("p50", "p50_ns"),
@@ -188,7 +191,8 @@ class TimerTable {
             (timer, place) => this.opened.has(timer) && this.toggle(timer, rows[place], true),
         );
         byId("timer-count").textContent =
-            `${wanted ? `${countText(found.length)} of ` : ""}${counted(report.timers.length, "timer")}`;
+            (wanted ? `${countText(found.length)} of ` : "") +
+            counted(report.timers.length, "timer");
         byId("more-timers").hidden = found.length <= TimerTable.FIRST_ROWS;
         byId("more-timers").textContent = this.showsAll
             ? "Show fewer"

@@ -312,5 +312,73 @@ def test_damage_is_told_in_the_page_as_on_the_terminal(trc, write):
     assert "".join(f"trc: {note}\n" for note in report.notes) == trc("stats", path, status=3).err
 
 
+def version(solve_ns, last, **fields):
+    return one_thread(span("main", 0, 1000, span("solve", 0, solve_ns, span("read", 0, 50)),
+                           span("read", 800, 880), span(last, 900, 930)), **fields)
+
+
+def changes(report):
+    return [(change.get("name") or report.names[change["timer"]], change["base"]["self_ns"],
+             change["self_ns"], change["verdict"]) for change in report.comparison["changes"]]
+
+
+def changes_in_diff(trc, *words):
+    rows = json.loads(trc("diff", "--figure", "self", "--json", *words).out)["spans"]
+    return [(row["name"], (row["base"] or {}).get("self_ns", 0),
+             (row["new"] or {}).get("self_ns", 0), row["verdict"]) for row in rows]
+
+
+def base_tips(report):
+    return {box.path: box.tooltip.partition("; ")[2] for box in report.boxes()}
+
+
+def test_a_base_gives_the_rows_of_diff_and_each_path_its_earlier_total(trc, write):
+    old, new = write(version(400, "gone")), write(version(600, "fresh"))
+    report = Report(trc, new, "--base", old)
+    assert changes(report) == changes_in_diff(trc, old, new)
+    assert ("gone", 30, 0, "went") in changes(report)
+    assert base_tips(report) == {
+        ("main",): "was 1.00 us (+0.0%)", ("main", "fresh"): "new",
+        ("main", "read"): "was 80 ns (+0.0%)", ("main", "solve"): "was 400 ns (+50.0%)",
+        ("main", "solve", "read"): "was 50 ns (+0.0%)"}
+    assert base_tips(Report(trc, new, "--base", old, "--exclude", "solve"))[
+        "main", "read"] == "was 130 ns (+0.0%)"
+
+
+def test_a_folder_of_runs_as_the_base_tells_noise_from_change(trc, write):
+    (trc.folder / "old").mkdir()
+    for run, solve_ns in enumerate([380, 400, 420], 1):
+        write(version(solve_ns, "end", id=run)).rename(trc.folder / f"old/{run}.trc")
+    new = write(version(410, "end"))
+    report = Report(trc, new, "--base", "old")
+    assert changes(report) == changes_in_diff(trc, "old", new)
+    assert ("solve", 350, 360, "noise") in changes(report)
+    assert base_tips(report)["main", "solve"] == "was 400 ns (+2.5%)"
+
+
+def test_a_summary_as_the_base_compares_timers_and_no_paths(trc, write):
+    trc("stats", write(version(400, "end")), "--save", "old.trc")
+    report = Report(trc, write(version(600, "end")), "--base", "old.trc")
+    assert ("solve", 350, 550, "slower") in changes(report)
+    assert not report.comparison["has_paths"] and set(base_tips(report).values()) == {""}
+
+
+def test_a_timer_too_small_for_the_table_still_shows_as_the_largest_change(trc, write):
+    def run(shrunk_ns):
+        return write(one_thread(*(span(f"n{n}", 10 * n, 10 * n + 5) for n in range(5000)),
+                                span("shrunk", 50000, 50000 + shrunk_ns)))
+
+    assert changes(Report(trc, run(1), "--base", run(900)))[0] == ("shrunk", 900, 1, "faster")
+
+
+def test_a_damaged_or_missing_base_is_told(trc, write):
+    new, old = write(version(600, "end")), write(version(400, "end"), chunk_events=4)
+    old.write_bytes(frames.flip(old.read_bytes(), frames.chunks(old.read_bytes())[1].stop - 6))
+    comparison = Report(trc, new, "--base", old, status=3).comparison
+    assert comparison["is_damaged"] and old.name in comparison["notes"][0]
+    assert "absent.trc" in trc("report", new, "--base", "absent.trc", "-o", "x", status=1).err
+    assert not (trc.folder / "x").exists()
+
+
 def test_a_report_needs_a_file_to_write(trc, write):
     assert "-o run.html" in trc("report", write(frame_loop(1, 1)), status=2).err

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import browser
-from test_report import frame_loop, ranks, repeated
+from test_report import frame_loop, ranks, repeated, version
 from traces import Recording, Thread, activity, begin, counter, instant, one_thread, span
 
 pytestmark = browser.MARKS
@@ -77,6 +77,11 @@ def swatch(page, name):
     return colour
 
 
+def flame_colours(page):
+    return dict(page.each(".timer", "[element.querySelector('text').textContent, "
+                                    "getComputedStyle(element.querySelector('rect')).fill]"))
+
+
 def range_ms(page):
     words = shlex.split(page.textContent("#command"))
     return [int(words[words.index(flag) + 1].removesuffix("ns")) / MS
@@ -143,8 +148,7 @@ def test_a_slow_call_shows_its_metadata_and_leads_to_the_timeline(page, small):
 
 
 def test_a_timer_has_one_colour_in_the_timeline_the_tables_and_the_flame_graph(page, small):
-    flame = dict(page.each(".timer", "[element.querySelector('text').textContent, "
-                                     "getComputedStyle(element.querySelector('rect')).fill]"))
+    flame = flame_colours(page)
     assert flame == {name: swatch(page, name) for name in names(page)}
     assert len(set(flame.values())) == 4
     assert [colour_at(page, 0.55, 10), colour_at(page, 0.55, 26), colour_at(page, 0.84, 26),
@@ -243,6 +247,21 @@ def test_the_heat_map_names_the_slowest_rank(page, show):
     show(ranks(3, 2))
     assert page.each("#heat tbody tr:last-child td") == [
         "t0", "1 ns", "2 ns", "3 ns", "rank 4, +50.0%"]
+
+
+def test_a_base_shows_in_the_list_the_table_and_the_flame_graph(write, page, show):
+    show(version(600, "fresh"), "--base", write(version(400, HOSTILE)))
+    assert page.each("#change-rows tbody tr", "Array.from(element.cells, c => c.textContent)") == [
+        ["main", "490 ns", "290 ns", "-200 ns", "-40.8%", "faster"],
+        ["solve", "350 ns", "550 ns", "+200 ns", "+57.1%", "slower"],
+        [HOSTILE, "30 ns", "", "-30 ns", "", "went"], ["fresh", "", "30 ns", "+30 ns", "", "came"]]
+    page.click("th >> text=Self change")
+    assert names(page) == ["solve", "fresh", "read", "main"]
+    assert page.each(".change")[:4] == ["+57.1%", "+50.0%", "new", "new"]
+    red, _, blue = map(float, flame_colours(page)["solve"].removesuffix(")").split()[1:])
+    assert red > blue + 0.3 and flame_colours(page)["main"] == flame_colours(page)["read"]
+    page.click("#by-change")
+    assert flame_colours(page)["solve"] == swatch(page, "solve")
 
 
 def test_hostile_text_stays_text_everywhere(page, show):

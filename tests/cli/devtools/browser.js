@@ -7,6 +7,7 @@ import {chromium} from 'playwright-core';
 const browser = await chromium.launch({
   executablePath: process.argv[2],
   args: ['--disable-gpu', '--disable-quic'],
+  ignoreDefaultArgs: ['--hide-scrollbars'],
 });
 const complaints = [];
 let page;
