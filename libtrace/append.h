@@ -8,28 +8,10 @@
 /* The caller's stack pointer, which unlike the frame's address takes no frame to find. */
 #define TRC_FRAME_MARK() ((uintptr_t)__builtin_dwarf_cfa())
 
-static inline uint32_t trc_generation(void)
-{
-    return __atomic_load_n(&trc_generation_, __ATOMIC_ACQUIRE);
-}
-
 /* False if the thread needs the slow path. */
 TRC_HOT bool trc_is_ready(const struct trc_recording_thread *thread, uint64_t gate)
 {
     return __builtin_expect(!((thread->gate ^ gate) | thread->busy), 1);
-}
-
-TRC_HOT void trc_become_busy(struct trc_recording_thread *thread, uintptr_t frame)
-{
-    thread->busy = frame;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-}
-
-TRC_HOT void trc_become_idle(struct trc_recording_thread *thread)
-{
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    thread->busy = 0;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
 /* For a thread that is ready. False if the event needs the slow path. After true, the caller looks

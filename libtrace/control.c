@@ -1,11 +1,12 @@
-#include "libtrace/control.h"
-
+/* Starting and stopping: by the program's calls, by TRC_OUTPUT, at exit and after fork(). */
 #include "format/boot.h"
 #include "format/hash.h"
 #include "format/io.h"
 #include "libtrace/background.h"
+#include "libtrace/cells.h"
 #include "libtrace/destination.h"
 #include "libtrace/flight.h"
+#include "libtrace/function_spans.h"
 #include "libtrace/identity.h"
 #include "libtrace/overhead.h"
 #include "libtrace/policy.h"
@@ -20,9 +21,13 @@
 #include <time.h>
 #include <unistd.h>
 
+/* Every event reads it. So a program that links statically gets this file and its constructor, even
+ * if it never calls trc_start(), and with them the note that the hooks look for. */
+uint32_t trc_generation_;
+static __attribute__((used)) const void *const linked_too = &trc_function_recorder;
+
 static struct {
     pthread_mutex_t mutex; /* one start, stop or flush at a time */
-    bool is_pending;       /* atomic */
     bool is_running;
     bool is_directed; /* by TRC_OUTPUT */
     bool can_append;  /* to the file of an earlier directed recording */
@@ -124,6 +129,12 @@ static int open_session(const struct trc_header *header)
                : trc_session_open(header);
 }
 
+static void close_session(enum trc_live_ending ending)
+{
+    trc_cells_close();
+    trc_session_close(ending);
+}
+
 static int begin_recording(uint32_t generation, bool may_wait)
 {
     struct trc_header header;
@@ -137,11 +148,11 @@ static int begin_recording(uint32_t generation, bool may_wait)
         trc_background_flush();
     TRC_LOCK_TO_END_OF_BLOCK;
     if (failure)
-        trc_session_close(TRC_LIVE_REMOVE);
+        close_session(TRC_LIVE_REMOVE);
     control.is_running = !failure;
     control.pid = getpid();
     publish(failure ? 0 : generation);
-    __atomic_store_n(&control.is_pending, false, __ATOMIC_RELEASE);
+    __atomic_store_n(&trc_session.pending_start, NULL, __ATOMIC_RELEASE);
     return failure;
 }
 
@@ -158,17 +169,12 @@ static void complain(int failure)
     trc_write_all(STDERR_FILENO, error.message, strlen(error.message));
 }
 
-bool trc_control_is_pending(void)
+static void start_if_pending(void)
 {
-    return __atomic_load_n(&control.is_pending, __ATOMIC_ACQUIRE);
-}
-
-void trc_control_start_if_pending(void)
-{
-    if (!trc_control_is_pending())
+    if (!trc_session_pending_start())
         return;
     TRC_AUTO(leave) struct entry entry = enter();
-    if (!entry.is_inside || !trc_control_is_pending())
+    if (!entry.is_inside || !trc_session_pending_start())
         return;
     struct trc_shield shield = trc_raise_shield();
     trc_this_thread.is_muted = true;
@@ -200,12 +206,12 @@ static void after_fork_in_child(void)
     if (trc_lock_reset())
         trc_registry_recount();
     control.mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    control.is_pending = trc_generation_;
+    trc_session.pending_start = trc_generation_ ? start_if_pending : NULL;
     control.is_running = control.can_append = false;
     control.destination.is_for_child = true;
     control.pid = getpid();
-    trc_session_close(TRC_LIVE_LEAVE_TO_PARENT);
-    trc_set_generation(control.is_pending ? next_generation() : 0);
+    close_session(TRC_LIVE_LEAVE_TO_PARENT);
+    trc_set_generation(trc_session.pending_start ? next_generation() : 0);
     after_fork_in_parent();
 }
 
@@ -226,7 +232,7 @@ static int stop(void)
     {
         TRC_LOCK_TO_END_OF_BLOCK;
         trc_set_generation(0);
-        __atomic_store_n(&control.is_pending, false, __ATOMIC_RELAXED);
+        __atomic_store_n(&trc_session.pending_start, NULL, __ATOMIC_RELAXED);
     }
     if (!control.is_running)
         return 0;
@@ -235,7 +241,7 @@ static int stop(void)
     int failure = trc_session_error();
     control.empty_from =
         trc_session.thread_count ? -1 : (off_t)trc_session.live.header->recording_offset;
-    trc_session_close(failure ? TRC_LIVE_KEEP : TRC_LIVE_REMOVE);
+    close_session(failure ? TRC_LIVE_KEEP : TRC_LIVE_REMOVE);
     control.is_running = false;
     control.can_append = control.is_directed && !failure;
     return failure;
@@ -276,8 +282,8 @@ static int start_with(const struct trc_options *options, bool is_directed)
                                       : trc_destination_set(&control.destination, options->output);
     if (failure)
         return failure;
-    return begin_recording(trc_control_is_pending() ? control.last_generation : next_generation(),
-                           true);
+    return begin_recording(
+        trc_session_pending_start() ? control.last_generation : next_generation(), true);
 }
 
 static int start(struct trc_options options)
@@ -361,7 +367,7 @@ static void *take_snapshot(void *argument)
 /* On a thread of ours, where a write that fails raises no signal in the program. */
 int trc_snapshot(const char *path)
 {
-    trc_control_start_if_pending();
+    start_if_pending();
     TRC_AUTO(leave) struct entry entry = enter();
     if (!entry.is_inside || !path || !control.is_running)
         return entry.is_inside ? -EINVAL : -EDEADLK;

@@ -123,9 +123,29 @@ static uint32_t site_of(const char *name)
     return event.site;
 }
 
+static trc_mark innermost_mark(uintptr_t frame)
+{
+    trc_settle *function = __atomic_load_n(&settle, __ATOMIC_ACQUIRE);
+    return function ? function(frame) : 0;
+}
+
+static void settle_calls(uintptr_t frame)
+{
+    innermost_mark(frame);
+}
+
+static bool allow_end(uintptr_t frame)
+{
+    trc_mark mark = innermost_mark(frame);
+    return !mark || trc_this_thread.busy ||
+           mark != mark_of(trc_generation(), height_of(&trc_this_thread));
+}
+
 static void attach(trc_settle *function)
 {
+    static const struct trc_function_guards guards = {settle_calls, allow_end};
     __atomic_store_n(&settle, function, __ATOMIC_RELEASE);
+    __atomic_store_n(&trc_function_guards, &guards, __ATOMIC_RELEASE);
     trc_policy_expect_functions();
     if (!trc_generation() && !trc_this_thread.is_muted)
         trc_start(NULL, NULL);
@@ -142,21 +162,3 @@ __asm__(".pushsection .note.trc, \"a\", %note\n"
         ".long trc_function_recorder - .\n"
         ".popsection");
 /* clang-format on */
-
-static trc_mark innermost_mark(uintptr_t frame)
-{
-    trc_settle *function = __atomic_load_n(&settle, __ATOMIC_ACQUIRE);
-    return function ? function(frame) : 0;
-}
-
-void trc_function_spans_settle(uintptr_t frame)
-{
-    innermost_mark(frame);
-}
-
-bool trc_function_spans_allow_end(uintptr_t frame)
-{
-    trc_mark mark = innermost_mark(frame);
-    return !mark || trc_this_thread.busy ||
-           mark != mark_of(trc_generation(), height_of(&trc_this_thread));
-}

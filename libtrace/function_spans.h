@@ -29,6 +29,8 @@ struct trc_function_recorder {
     void (*abandon)(trc_mark mark, uintptr_t frame);
 };
 
+extern const struct trc_function_recorder trc_function_recorder;
+
 /* A program that links libtrc statically exports none of it, and may be stripped. So an ELF note of
  * this name and type holds the distance from its own data to the struct, in 32 bits. The type
  * changes whenever this header does. */
@@ -38,10 +40,5 @@ struct trc_function_recorder {
 /* In libtrc-hooks.so, if that is loaded. A writer calls it first: the program's malloc() may be
  * instrumented, and the hooks would wait for the very thread that is loading libtrc. */
 __attribute__((weak, visibility("default"))) void trc_hooks_ignore_thread(void);
-
-/* These are for record.c, before an event that the program marks. An end is not the program's to
- * make if the innermost span is a function's. */
-void trc_function_spans_settle(uintptr_t frame);
-bool trc_function_spans_allow_end(uintptr_t frame);
 
 #endif

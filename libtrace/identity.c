@@ -1,7 +1,7 @@
 #include "libtrace/identity.h"
 
+#include "format/text.h"
 #include "libtrace/lock.h"
-#include "libtrace/thread.h"
 
 #include <errno.h>
 #include <sys/prctl.h>
@@ -17,6 +17,11 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct identity 
 static struct identity everyone = {.older = &everyone, .newer = &everyone};
 static uint32_t next_index;
 
+bool trc_identity_is_registered(void)
+{
+    return self.older;
+}
+
 const struct trc_thread_entry *trc_identity(void)
 {
     if (!self.has_own_name)
@@ -30,7 +35,6 @@ const struct trc_thread_entry *trc_identity(void)
     self.older = everyone.older;
     self.newer = &everyone;
     everyone.older = self.older->newer = &self;
-    trc_thread_watch_exit();
     return &self.entry;
 }
 
@@ -50,22 +54,14 @@ void trc_identity_restart(void)
     next_index = 0;
 }
 
-void trc_thread_set_name(const char *name)
+void trc_identity_set_name(const char *name)
 {
     size_t size = name ? strnlen(name, sizeof self.entry.name - 1) : 0;
     while (size && (name[size] & 0xc0) == 0x80) /* not in the middle of a UTF-8 character */
         size--;
-    TRC_LOCK_TO_END_OF_BLOCK;
     memset(self.entry.name, 0, sizeof self.entry.name);
     trc_copy_bytes(self.entry.name, name, size);
     self.has_own_name = size;
-    trc_thread_publish_name();
-}
-
-struct trc_thread_entry trc_thread_self(void)
-{
-    TRC_LOCK_TO_END_OF_BLOCK;
-    return *trc_identity();
 }
 
 int trc_thread_find(enum trc_thread_key key, uint64_t id, struct trc_thread_entry *entry)

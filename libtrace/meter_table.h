@@ -2,8 +2,8 @@
 #ifndef TRC_LIBTRACE_METER_TABLE_H
 #define TRC_LIBTRACE_METER_TABLE_H
 
+#include "format/error.h"
 #include "format/model.h"
-#include "libtrace/meters.h"
 
 /* The meters that are not perf events. Those follow, and the raw ones come last. */
 enum {
@@ -20,6 +20,7 @@ enum {
 
 enum {
     TRC_NAMED_METERS = 25,
+    TRC_MAX_METER_VALUES = 32,
     TRC_MAX_CHOSEN_METERS = TRC_MAX_METER_VALUES - 1 /* one value says that others were scaled */
 };
 
@@ -48,6 +49,9 @@ static inline const char *trc_meter_name(unsigned index)
 {
     return trc_meter_table[index].key + sizeof TRC_METER_PREFIX - 1;
 }
+
+/* Whether `list` is a valid value of TRC_METERS. It touches no state. */
+bool trc_meters_check(const char *list, struct trc_error *error);
 
 /* The meters of a valid list. It adds rows for new raw codes, so calls must not overlap; those for
  * which the table has no room are named in `unavailable`. */

@@ -2,17 +2,13 @@
 #ifndef TRC_LIBTRACE_METERS_H
 #define TRC_LIBTRACE_METERS_H
 
-#include "format/error.h"
+#include "libtrace/meter_table.h"
 
 #include <trc.h>
 
 enum {
-    TRC_MAX_METER_VALUES = 32,
     TRC_MAX_METERED_DEPTH = 256 /* deeper spans get no values */
 };
-
-/* Whether `list` is a valid value of TRC_METERS. It touches no state. */
-bool trc_meters_check(const char *list, struct trc_error *error);
 
 /* Chooses the meters of the next recording from a valid list, which may be NULL, and names in
  * `unavailable` those that this machine lacks. Returns whether any is left to read. */

@@ -13,7 +13,6 @@ enum verdict {
 };
 
 struct trc_policy trc_policy = {.plain_gate = UINT64_MAX, .function_gate = UINT64_MAX};
-uint32_t trc_generation_;
 int trc_level_;
 
 /* Under the lock. Each list is its patterns with a NUL after each, and then an empty one. */

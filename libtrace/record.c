@@ -4,7 +4,6 @@
 #include "libtrace/activity.h"
 #include "libtrace/append.h"
 #include "libtrace/clock.h"
-#include "libtrace/function_spans.h"
 #include "libtrace/meters.h"
 #include "libtrace/policy.h"
 #include "libtrace/registry.h"
@@ -16,6 +15,13 @@ enum {
     MOST_ARGS = TRC_MAX_KEYS - 2, /* an activity has two values more */
     MOST_ARGS_IN_NAME = 64,
 };
+
+const struct trc_function_guards *trc_function_guards;
+
+static const struct trc_function_guards *function_guards(void)
+{
+    return __atomic_load_n(&trc_function_guards, __ATOMIC_ACQUIRE);
+}
 
 __attribute__((noinline)) uint32_t trc_record_plain_slowly(int kind, uint32_t site, uint64_t ticks,
                                                            uintptr_t frame)
@@ -55,8 +61,8 @@ uint32_t trc_record_kept(struct trc_event *event, uintptr_t frame)
 
 static uint32_t record_by_policy(struct trc_event *event, bool is_mark, uintptr_t frame)
 {
-    if (TRC_POLICY(has_functions) && event->kind != TRC_KIND_ANNOTATE)
-        trc_function_spans_settle(frame);
+    if (function_guards() && event->kind != TRC_KIND_ANNOTATE)
+        function_guards()->settle(frame);
     uint32_t depth = trc_depth_for_policy(&trc_this_thread);
     if (event->kind != TRC_KIND_ANNOTATE && !is_mark && trc_policy_skips(event, depth))
         return event->kind != TRC_KIND_SPAN
@@ -107,7 +113,7 @@ void trc_record_end_by_policy(uint32_t site, uint32_t generation, uintptr_t fram
 
 TRC_APART void end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
 {
-    if (!TRC_POLICY(has_functions) || trc_function_spans_allow_end(frame))
+    if (!function_guards() || function_guards()->allow_end(frame))
         trc_record_end_by_policy(site, generation, frame);
 }
 

@@ -74,7 +74,7 @@ bool trc_ring_make_room(struct trc_recording_thread *thread, size_t size, size_t
     if (start != thread->head) {
         *(struct trc_live_record *)(thread->origin + thread->head) =
             (struct trc_live_record){0, TRC_SITE_WRAP | thread->lap_tag};
-        trc_ring_move_head(thread, start);
+        trc_thread_move_head(thread, start);
     }
     /* When dropping, every begin on the fast path must leave as much again for its end. */
     uint64_t free_size = TRC_RING_END - TRC_RING_START - backlog - spare;

@@ -12,11 +12,22 @@ enum {
     TRC_DRAIN_SIZE = 320 << 10,
 };
 
-static inline void trc_ring_move_head(struct trc_recording_thread *thread, uint64_t position)
+static inline uint32_t trc_generation(void)
 {
-    thread->head = position;
-    thread->origin = (uintptr_t)thread->slot + trc_position_offset(position) - position;
-    thread->lap_tag = trc_lap_tag(position);
+    return __atomic_load_n(&trc_generation_, __ATOMIC_ACQUIRE);
+}
+
+TRC_HOT void trc_become_busy(struct trc_recording_thread *thread, uintptr_t frame)
+{
+    thread->busy = frame;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+TRC_HOT void trc_become_idle(struct trc_recording_thread *thread)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    thread->busy = 0;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
 /* Makes `size` bytes at the head ready to write, and sets a new `limit`. False if the ring is too

@@ -1,6 +1,5 @@
 #include "libtrace/session.h"
 
-#include "libtrace/cells.h"
 #include "libtrace/policy.h"
 #include "libtrace/registry.h"
 
@@ -48,7 +47,6 @@ void trc_session_close(enum trc_live_ending ending)
     }
     if (lanes)
         munmap(lanes, TRC_MAX_LANES * sizeof *lanes);
-    trc_cells_close();
     trc_registry_copy_to(NULL);
     trc_live_close(&session->live, ending);
     trc_held_close(&session->trace, ending != TRC_LIVE_LEAVE_TO_PARENT);

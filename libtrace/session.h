@@ -26,7 +26,12 @@ struct trc_lane {
     uint64_t written_thread_hash; /* of its entry in the thread table, or 0 */
 };
 
+typedef void trc_pending_start(void);
+
 struct trc_session {
+    /* Atomic. A forked child calls it for its first event, so one that only calls exec() leaves no
+     * file. Otherwise it is NULL. */
+    trc_pending_start *pending_start;
     /* As `trc_generation_`, but it lasts until the writers are done and the lanes are gone. */
     uint32_t generation;
     int error_number;     /* atomic */
@@ -58,8 +63,13 @@ void trc_session_close(enum trc_live_ending ending);
 /* Stops the recording, and keeps what was recorded. Callers hold the lock. */
 void trc_session_fail(int error_number);
 
-/* These three need no lock. */
+/* These four need no lock. */
 void trc_session_call_writer(void);
+
+static inline trc_pending_start *trc_session_pending_start(void)
+{
+    return __atomic_load_n(&trc_session.pending_start, __ATOMIC_ACQUIRE);
+}
 
 static inline int trc_session_error(void)
 {

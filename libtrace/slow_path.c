@@ -1,7 +1,5 @@
 #include "libtrace/slow_path.h"
 
-#include "libtrace/append.h"
-#include "libtrace/control.h"
 #include "libtrace/registry.h"
 #include "libtrace/ring.h"
 #include "libtrace/session.h"
@@ -46,7 +44,7 @@ bool trc_regain_ring(struct trc_recording_thread *thread, uintptr_t frame)
         return false;
     if (thread->busy && thread->generation == trc_generation()) {
         trc_become_busy(thread, frame);
-        trc_ring_move_head(thread, thread->slot->head);
+        trc_thread_move_head(thread, thread->slot->head);
         thread->limit = 0;
         if (thread->noted_depth >> 32 == (uint32_t)thread->head)
             thread->depth = (uint32_t)thread->noted_depth;
@@ -223,7 +221,9 @@ bool trc_join_recording(struct trc_recording_thread *thread)
     if (!generation || trc_this_thread.is_muted || thread->generation == generation)
         return generation && thread->generation == generation;
     int saved = errno;
-    trc_control_start_if_pending();
+    trc_pending_start *start = trc_session_pending_start();
+    if (start)
+        start();
     bool is_attached = trc_thread_attach(thread);
     errno = saved;
     return is_attached;
@@ -240,7 +240,8 @@ void trc_count_misuse(void)
 static bool is_before_childs_start(struct trc_recording_thread *thread,
                                    const struct trc_event *event)
 {
-    if (event->kind <= TRC_KIND_ACTIVITY || (!thread->inherited_depth && !trc_control_is_pending()))
+    if (event->kind <= TRC_KIND_ACTIVITY ||
+        (!thread->inherited_depth && !trc_session_pending_start()))
         return false;
     thread->inherited_depth += event->kind == TRC_EVENT_SKIP;
     thread->inherited_depth -= thread->inherited_depth && event->kind == TRC_EVENT_END;

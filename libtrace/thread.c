@@ -3,7 +3,6 @@
 #include "format/cell.h"
 #include "libtrace/identity.h"
 #include "libtrace/meters.h"
-#include "libtrace/ring.h"
 #include "libtrace/session.h"
 
 #include <errno.h>
@@ -21,14 +20,16 @@ _Thread_local
     __attribute__((tls_model("initial-exec"))) struct trc_recording_thread trc_this_thread,
     trc_this_threads_activities;
 
+static const struct trc_thread_entry *identify(void);
+
 static bool has_current_slot(const struct trc_recording_thread *thread)
 {
     return thread->slot && thread->generation == trc_session.generation;
 }
 
-void trc_thread_publish_name(void)
+static void publish_name(void)
 {
-    const struct trc_thread_entry *entry = trc_identity();
+    const struct trc_thread_entry *entry = identify();
     _Static_assert(sizeof entry->name == TRC_THREAD_NAME_SIZE, "a slot holds a whole name");
     if (has_current_slot(&trc_this_thread))
         memcpy(trc_this_thread.slot->name, entry->name, sizeof entry->name);
@@ -37,7 +38,7 @@ void trc_thread_publish_name(void)
 static void let_go_of_slot(struct trc_recording_thread *thread)
 {
     if (has_current_slot(thread)) {
-        trc_thread_publish_name();
+        publish_name();
         thread->slot->end_ticks = trc_ticks();
         __atomic_store_n(&thread->slot->state, TRC_SLOT_ENDED, __ATOMIC_RELEASE);
         thread->lane->has_thread = false;
@@ -86,10 +87,30 @@ __attribute__((constructor(101))) static void make_exit_key_early(void)
     make_exit_key();
 }
 
-void trc_thread_watch_exit(void)
+static void watch_exit(void)
 {
     make_exit_key();
     pthread_setspecific(exit_key, &trc_this_thread);
+}
+
+static const struct trc_thread_entry *identify(void)
+{
+    if (!trc_identity_is_registered())
+        watch_exit();
+    return trc_identity();
+}
+
+void trc_thread_set_name(const char *name)
+{
+    TRC_LOCK_TO_END_OF_BLOCK;
+    trc_identity_set_name(name);
+    publish_name();
+}
+
+struct trc_thread_entry trc_thread_self(void)
+{
+    TRC_LOCK_TO_END_OF_BLOCK;
+    return *identify();
 }
 
 static void let_writer_catch_up(void)
@@ -121,7 +142,7 @@ static bool take_slot(struct trc_recording_thread *thread)
     }
     thread->lane->has_thread = true;
     struct trc_live_slot *slot = thread->slot = thread->lane->unit.slot;
-    const struct trc_thread_entry *entry = trc_identity();
+    const struct trc_thread_entry *entry = identify();
     slot->index = entry->index | (holds_activities ? TRC_ACTIVITY_STREAM : 0);
     slot->holds_activities = holds_activities;
     slot->tid = entry->tid;
@@ -131,7 +152,7 @@ static bool take_slot(struct trc_recording_thread *thread)
     trc_session.thread_count++;
     __atomic_store_n(&slot->state, TRC_SLOT_USED, __ATOMIC_RELEASE);
     thread->generation = generation;
-    trc_ring_move_head(thread, slot->head);
+    trc_thread_move_head(thread, slot->head);
     return true;
 }
 

@@ -61,8 +61,11 @@ extern __attribute__((
 /* Gives one of those two a slot in the recording under way, if there is one. */
 bool trc_thread_attach(struct trc_recording_thread *thread);
 
-/* Callers of these two hold the lock. */
-void trc_thread_watch_exit(void);
-void trc_thread_publish_name(void);
+static inline void trc_thread_move_head(struct trc_recording_thread *thread, uint64_t position)
+{
+    thread->head = position;
+    thread->origin = (uintptr_t)thread->slot + trc_position_offset(position) - position;
+    thread->lap_tag = trc_lap_tag(position);
+}
 
 #endif

@@ -1,7 +1,5 @@
 #include "cmd/analysis/counting.h"
 
-#include "cmd/analysis/summaries.h"
-
 enum {
     ROWS_IN_CACHE = 2048
 };

@@ -1,7 +1,5 @@
 #include "cmd/analysis/frame_marks.h"
 
-#include "cmd/analysis/summaries.h"
-
 #include <inttypes.h>
 #include <pthread.h>
 

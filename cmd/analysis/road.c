@@ -2,7 +2,6 @@
 #include "cmd/analysis/road.h"
 
 #include "cmd/analysis/lookahead.h"
-#include "cmd/analysis/summaries.h"
 #include "cmd/analysis/window.h"
 #include "format/timer_message.h"
 

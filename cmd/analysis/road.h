@@ -141,6 +141,13 @@ int64_t trc_road_end_ns(const struct trc_road *road);
 bool trc_road_keeps_recording(const struct trc_road *road, uint32_t recording);
 bool trc_road_keeps_stream(const struct trc_road *road, uint32_t stream);
 
+/* Fails if a kept recording is a summary, saying that it has no `lacking`. */
+bool trc_summaries_refuse(const struct trc_road *road, const char *lacking,
+                          struct trc_error *error);
+
+/* Fails if the filter asks a kept summary for what only events can tell. */
+bool trc_summaries_check_filter(const struct trc_road *road, struct trc_error *error);
+
 /* The sum over the kept streams. */
 struct trc_losses trc_road_losses(const struct trc_road *road);
 

@@ -1,4 +1,5 @@
-#include "cmd/analysis/summaries.h"
+/* What a summary, which has each timer's figures and no events, cannot answer. */
+#include "cmd/analysis/road.h"
 
 bool trc_summaries_refuse(const struct trc_road *road, const char *lacking, struct trc_error *error)
 {

@@ -2,7 +2,6 @@
 
 #include "cmd/analysis/path_sums.h"
 #include "cmd/analysis/ranking.h"
-#include "cmd/analysis/summaries.h"
 
 bool trc_call_tree_list(struct trc_call_tree *tree, const struct trc_road *road,
                         struct trc_tally *tally)

@@ -116,12 +116,6 @@ TRC_JSON_INLINE struct trc_text trc_json_word(struct trc_json *json)
                                         : trc_json_fail(json);
 }
 
-/* The text of a string, or the spelling of a number, true, false or null. */
-TRC_JSON_INLINE struct trc_text trc_json_scalar(struct trc_json *json)
-{
-    return trc_json_peek(json) == '"' ? trc_json_string(json) : trc_json_word(json);
-}
-
 /* Takes the `{` that starts an object. */
 TRC_JSON_INLINE void trc_json_enter(struct trc_json *json)
 {

@@ -2,7 +2,7 @@
 #ifndef TRC_LIBTRACE_FUNCTIONS_RETURN_SLOT_H
 #define TRC_LIBTRACE_FUNCTIONS_RETURN_SLOT_H
 
-#include "libtrace/functions/calls.h"
+#include "libtrace/functions/call.h"
 
 /* One thread's. Each holds a place and the size of the frame around it, in one word, which a signal
  * handler cannot tear. */

@@ -56,7 +56,7 @@ TRC_STUB_(void trc_thread_set_name(const char *name), return)
 TRC_STUB_(struct trc_thread_entry trc_thread_self(void),
           struct trc_thread_entry none = {0, 0, 0, 0, ""}; return none)
 TRC_STUB_(int trc_thread_find(enum trc_thread_key key, uint64_t id, struct trc_thread_entry *entry),
-          return -ESRCH)
+          return -ENOENT)
 TRC_STUB_(size_t trc_thread_list(struct trc_thread_entry *entries, size_t capacity), return 0)
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */
 /* clang-format on */

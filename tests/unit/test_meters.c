@@ -1,4 +1,5 @@
 #include "libtrace/counters.h"
+#include "libtrace/meters.h"
 #include "tests/unit/unit.h"
 
 #include <errno.h>
