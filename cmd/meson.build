@@ -142,6 +142,7 @@ command_sources = files(
 )
 
 mpi_sources = files(
+  'mpi/configs.c',
   'mpi/main.c',
   'mpi/outline.c',
   'mpi/shares.c',

@@ -11,8 +11,9 @@ trc-mpi - run trc stats on the ranks of an MPI job
 # DESCRIPTION
 
 Takes the flags of *trc-stats*(1) and prints what that prints, from rank 0. Every
-rank must see the inputs and the file of *-c* under the same paths. It is built
-where MPI is found (the Meson option _mpi_), so that *trc* itself needs none.
+rank must see the inputs under the same paths; only rank 0 reads the file of *-c*.
+It is built where MPI is found (the Meson option _mpi_), so that *trc* itself needs
+none. Notes about the files may come in another order.
 
 Files are dealt out by size. The ranks then pass on what they have found of
 processes, threads and names, so all agree on the timeline; each counts its own

@@ -179,12 +179,14 @@ static bool apply_uses(const struct parser *parser, struct trc_error *error)
 {
     const struct trc_command *command = parser->invocation->command;
     struct trc_request *request = &parser->invocation->request;
+    trc_yaml_reader *reader = command->read_config ? command->read_config : trc_yaml_read_bytes;
     TRC_EACH(use, &parser->uses) {
         if (is_refused(command, use->option))
             return trc_fail(error, "%s works on whole files, and takes no --%s", command->name,
                             use->option->flag->name);
         if (is_shared(use->option, TRC_FLAG_CONFIG) &&
-            !trc_config_load(use->value, &request->filter, &parser->invocation->budgets, error))
+            !trc_config_load(use->value, reader, &request->filter, &parser->invocation->budgets,
+                             error))
             return false;
     }
     TRC_EACH(use, &parser->uses)

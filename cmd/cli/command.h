@@ -4,6 +4,7 @@
 
 #include "cmd/analysis/budgets.h"
 #include "cmd/analysis/road.h"
+#include "cmd/cli/yaml_file.h"
 
 enum trc_exit {
     TRC_EXIT_DONE = 0,
@@ -48,6 +49,7 @@ struct trc_command {
     bool takes_no_filter;
     bool runs_program; /* its paths are a program and its arguments, so the first ends the flags */
     bool streams_text; /* to standard output, while it reads */
+    trc_yaml_reader *read_config; /* for the files of -c; NULL is trc_yaml_read_bytes() */
     /* With TRC_EXIT_FAILED or TRC_EXIT_USAGE it fills in `error`, which main() prints. One that
      * runs a program may return any status, with no message. */
     enum trc_exit (*run)(struct trc_invocation *invocation, struct trc_error *error);

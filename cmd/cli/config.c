@@ -177,16 +177,18 @@ bool trc_config_load_record(const char *path, struct trc_variables *variables,
 {
     TRC_AUTO(trc_yaml_file_free) struct trc_yaml_file file = {0};
     struct trc_config_outline outline;
-    return trc_yaml_file_read(&file, path, error) && trc_config_outline(&file, &outline, error) &&
+    return trc_yaml_file_read(&file, path, trc_yaml_read_bytes, error) &&
+           trc_config_outline(&file, &outline, error) &&
            apply_record_section(&file, &outline, variables, error);
 }
 
-bool trc_config_load(const char *path, struct trc_filter *filter, struct trc_budgets *budgets,
-                     struct trc_error *error)
+bool trc_config_load(const char *path, trc_yaml_reader *reader, struct trc_filter *filter,
+                     struct trc_budgets *budgets, struct trc_error *error)
 {
     TRC_AUTO(trc_yaml_file_free) struct trc_yaml_file file = {0};
     struct trc_config_outline outline;
-    if (!trc_yaml_file_read(&file, path, error) || !trc_config_outline(&file, &outline, error) ||
+    if (!trc_yaml_file_read(&file, path, reader, error) ||
+        !trc_config_outline(&file, &outline, error) ||
         !trc_config_add_budgets(&file, outline.budgets.value, budgets, error))
         return false;
     struct schema schema = {0};

@@ -4,12 +4,13 @@
 
 #include "cmd/analysis/budgets.h"
 #include "cmd/analysis/filter.h"
+#include "cmd/cli/yaml_file.h"
 #include "cmd/record/variables.h"
 
 /* Adds to the budgets and to the filter's lists, and replaces its single values. A message starts
  * with PATH:LINE. */
-bool trc_config_load(const char *path, struct trc_filter *filter, struct trc_budgets *budgets,
-                     struct trc_error *error);
+bool trc_config_load(const char *path, trc_yaml_reader *reader, struct trc_filter *filter,
+                     struct trc_budgets *budgets, struct trc_error *error);
 
 /* The same for the `record:` section. Each of the two checks only the shape of the other's keys. */
 bool trc_config_load_record(const char *path, struct trc_variables *variables,

@@ -53,21 +53,21 @@ bool trc_yaml_is_null(const yaml_node_t *node)
     return false;
 }
 
-static bool read_bytes(struct trc_yaml_file *file, struct trc_error *error)
+bool trc_yaml_read_bytes(const char *path, struct trc_buffer *bytes, struct trc_error *error)
 {
-    uint8_t *room = trc_buffer_room(&file->bytes, MAX_FILE_SIZE + 1);
+    uint8_t *room = trc_buffer_room(bytes, MAX_FILE_SIZE + 1);
     if (!room)
         return trc_out_of_memory(error);
-    FILE *stream = fopen(file->path, "rbe");
+    FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return trc_fail_errno(error, errno, "%s", file->path);
-    file->bytes.count = fread(room, 1, MAX_FILE_SIZE + 1, stream);
+        return trc_fail_errno(error, errno, "%s", path);
+    bytes->count = fread(room, 1, MAX_FILE_SIZE + 1, stream);
     int number = ferror(stream) ? errno : 0;
     fclose(stream);
     if (number)
-        return trc_fail_errno(error, number, "%s", file->path);
-    return file->bytes.count <= MAX_FILE_SIZE ||
-           trc_fail(error, "%s: a configuration file may hold at most 1 MiB", file->path);
+        return trc_fail_errno(error, number, "%s", path);
+    return bytes->count <= MAX_FILE_SIZE ||
+           trc_fail(error, "%s: a configuration file may hold at most 1 MiB", path);
 }
 
 static yaml_mark_t place_of_problem(const struct trc_yaml_file *file, const yaml_parser_t *parser)
@@ -163,11 +163,12 @@ static bool check_events(const struct trc_yaml_file *file, struct trc_error *err
     }
 }
 
-bool trc_yaml_file_read(struct trc_yaml_file *file, const char *path, struct trc_error *error)
+bool trc_yaml_file_read(struct trc_yaml_file *file, const char *path, trc_yaml_reader *reader,
+                        struct trc_error *error)
 {
     *file = (struct trc_yaml_file){.path = path};
     TRC_AUTO(yaml_parser_delete) yaml_parser_t parser = {0};
-    return read_bytes(file, error) && check_events(file, error) &&
+    return reader(path, &file->bytes, error) && check_events(file, error) &&
            start_parser(&parser, file, error) &&
            (yaml_parser_load(&parser, &file->document) || refuse_syntax(file, &parser, error));
 }

@@ -15,8 +15,14 @@ struct trc_yaml_file {
     yaml_document_t document; /* a tree, since aliases are refused; no scalar holds NUL */
 };
 
+/* Fills a zeroed buffer with the bytes of a file. */
+typedef bool trc_yaml_reader(const char *path, struct trc_buffer *bytes, struct trc_error *error);
+
+trc_yaml_reader trc_yaml_read_bytes;
+
 /* `path` must outlive the file. Free the file even after a failure. */
-bool trc_yaml_file_read(struct trc_yaml_file *file, const char *path, struct trc_error *error);
+bool trc_yaml_file_read(struct trc_yaml_file *file, const char *path, trc_yaml_reader *reader,
+                        struct trc_error *error);
 
 /* Puts "PATH:LINE: " in front of the error's message, and returns false. */
 bool trc_yaml_blame(const struct trc_yaml_file *file, yaml_mark_t mark, struct trc_error *error);

@@ -2,6 +2,7 @@
 #include "cmd/cli/program.h"
 #include "cmd/cli/stats_flags.h"
 #include "cmd/commands.h"
+#include "cmd/mpi/configs.h"
 #include "cmd/mpi/sharing.h"
 #include "cmd/mpi/team.h"
 
@@ -47,14 +48,17 @@ int main(int count, char **words)
     enum trc_exit status = TRC_EXIT_DONE;
     trc_team_join();
     stats.run = trc_team.rank ? serve : lead;
+    stats.read_config = trc_configs_read;
     if (!trc_team.rank) {
         status = trc_program_run(commands, words + (count > 0));
         trc_sharing_dismiss();
     } else if (trc_sharing_await_work()) {
+        trc_configs_broadcast();
         trc_program_run(commands, words + (count > 0));
         if (!has_served)
             trc_sharing_serve(NULL);
     }
+    trc_configs_free();
     trc_team_leave();
     return (int)status;
 }

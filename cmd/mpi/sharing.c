@@ -1,6 +1,7 @@
 #include "cmd/mpi/sharing.h"
 
 #include "cmd/analysis/counting.h"
+#include "cmd/mpi/configs.h"
 #include "cmd/mpi/outline.h"
 #include "cmd/mpi/packing.h"
 #include "cmd/mpi/shares.h"
@@ -83,6 +84,7 @@ static bool order_loading(struct trc_trace *trace, const struct trc_inputs *inpu
     if (job.is_alone)
         return trc_road_load_all(trace, job.request, inputs, error);
     trc_team_broadcast(&job.order);
+    trc_configs_broadcast();
     return load_share(trace, error);
 }
 

@@ -9,8 +9,9 @@
 void trc_sharing_lead(struct trc_request *request);
 void trc_sharing_dismiss(void);
 
-/* For the others: whether there is work. If so, each serves until it is dismissed, with the same
- * request as the leader's, or with NULL if it could not make that. */
+/* For the others: whether there is work. If so, each joins trc_configs_broadcast(), and then
+ * serves until it is dismissed, with the same request as the leader's, or with NULL if it could not
+ * make that. */
 bool trc_sharing_await_work(void);
 void trc_sharing_serve(const struct trc_request *request);
 

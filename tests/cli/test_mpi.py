@@ -14,7 +14,8 @@ from traces import frame_mark, one_thread, span
 TRC_MPI = command.BUILD / "trc-mpi"
 MPIEXEC = shutil.which("mpiexec.mpich") or shutil.which("mpiexec")
 # MPICH would otherwise look for networks, of which this needs none.
-ON_THIS_HOST = {"UCX_TLS": "self,sm", "UCX_MEM_EVENTS": "no", "HWLOC_COMPONENTS": "-gl,-opencl"}
+# Nor does it need hwloc's plugins, which leak as they are unloaded and so fail LeakSanitizer.
+ON_THIS_HOST = {"UCX_TLS": "self,sm", "UCX_MEM_EVENTS": "no", "HWLOC_PLUGINS_PATH": "/nonexistent"}
 pytestmark = [pytest.mark.skipif(not MPIEXEC or not TRC_MPI.exists(), reason="MPI is missing"),
               pytest.mark.unsanitized("MPI's own threads and hooks are not instrumented",
                                       only="thread")]
@@ -123,9 +124,19 @@ def test_help_and_mistakes_are_told_once(trc):
     assert_same(trc, 3, "absent.trc", status=1)
 
 
-def test_a_rank_that_cannot_read_the_filter_ends_the_job(trc, write, tmp_path):
-    (tmp_path / "trc.yaml").write_text("redact: [a]")
+def test_every_rank_has_the_filter_that_rank_0_read(trc, write, tmp_path):
+    files = [write(one_thread(span("a", 0, 5), span("b", 5, 6), id=n)) for n in (1, 2)]
+    text = "filter: {include: [a]}"
+    (tmp_path / "empty.yaml").touch()
+    piped = assert_same(trc, 2, *files, "-c", "empty.yaml", "-c", "/dev/stdin", input=text.encode())
+    (tmp_path / "trc.yaml").write_text(text)
     (tmp_path / "elsewhere").mkdir()
-    words = [TRC_MPI, "stats", write(one_thread(span("a", 0, 5))), "-c", "trc.yaml"]
-    result = launch(tmp_path, 1, *words, ":", "-n", 1, "-wdir", "elsewhere", *words, status=1)
+    (tmp_path / "elsewhere/trc.yaml").write_text("filter: {include: [b]}")
+    words = [TRC_MPI, "stats", *files, "-c", "trc.yaml"]
+    assert launch(tmp_path, 1, *words, ":", "-n", 1, "-wdir", "elsewhere", *words).out == piped.out
+
+
+def test_a_rank_that_cannot_make_the_filter_ends_the_job(write, tmp_path):
+    words = [TRC_MPI, "stats", write(one_thread(span("a", 0, 5)))]
+    result = launch(tmp_path, 1, *words, ":", "-n", 1, *words, "-c", "trc.yaml", status=1)
     assert "trc.yaml" in result.err and "rank 1 cannot read the filter" in result.err

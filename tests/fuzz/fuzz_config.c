@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct trc_error error;
     fuzz_clear_folder();
     fuzz_write_file(CONFIG, data, size);
-    if (!trc_config_load(CONFIG, &filter, &budgets, &error)) {
+    if (!trc_config_load(CONFIG, trc_yaml_read_bytes, &filter, &budgets, &error)) {
         /* A message without a line is libcyaml's, about something that the outline let through. */
         REQUIRE(strncmp(error.message, CONFIG ":", strlen(CONFIG ":")) == 0);
         REQUIRE(strtol(error.message + strlen(CONFIG ":"), NULL, 10) > 0);
