@@ -1,5 +1,6 @@
 /* trc export: a trace in the format of another tool. */
 #include "cmd/analysis/longest.h"
+#include "cmd/analysis/summaries.h"
 #include "cmd/cli/message.h"
 #include "cmd/cli/numbers.h"
 #include "cmd/cli/reading.h"
@@ -118,6 +119,7 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
     TRC_AUTO(trc_road_free) struct trc_road road = {0};
     TRC_AUTO(trc_pieces_free) struct trc_pieces pieces = {.is_gzip = exporter->is_gzip};
     if (!trc_reading_start(&road, invocation, error) ||
+        !trc_summaries_refuse(&road, "events", error) ||
         !trc_pieces_open(&pieces, invocation->flags[OUTPUT], exporter->is_binary, road.workers,
                          error) ||
         (most && !trc_longest_find(&longest, &road, most, error)) ||

@@ -125,10 +125,12 @@ def test_joining_timers_that_may_nest_is_noted(trc, write):
 
 
 @pytest.mark.parametrize("words", ["export --chrome", "export --folded", "dump", "stats --to 1ns",
+                                   "export --csv", "export --perfetto", "export --pprof",
                                    "filter --from 1ns -o x.trc", "merge --align a -o x.trc"])
 def test_what_needs_events_is_refused_by_name(trc, write, tmp_path, words):
     trc("stats", write(one_thread(span("a", 0, 9))), "--save", "out.trc")
-    assert "out.trc: a summary has no" in trc(*words.split(), "out.trc", status=1).err
+    result = trc(*words.split(), "out.trc", status=1)
+    assert "out.trc: a summary has no" in result.err and not result.stdout
     assert not (tmp_path / "x.trc").exists()
 
 
