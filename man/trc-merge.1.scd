@@ -39,8 +39,8 @@ written, and commands that read _OUT_ exit 3 too; *trc-recover*(1) clears that.
 
 *--shift* _WHO_=_TIME_
 	Move recordings by hand, later or, if _TIME_ is negative, earlier. _WHO_ is an
-	input's path or file name, *rank:*_N_, *pid:*_N_ or a program's name. It may be
-	repeated, and adds to *--align*.
+	input's path or file name, *rank:*_N_, *pid:*_N_, a program's name or a
+	folder of inputs. It may be repeated, and adds to *--align*.
 
 *--json*
 	Print the offsets of *--align* as one JSON object. Each of its *offsets* has

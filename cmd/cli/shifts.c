@@ -25,24 +25,42 @@ enum way {
     BY_FILE_NAME,
     BY_PID,
     BY_PROGRAM,
+    BY_FOLDER,
     WAYS,
 };
+
+static bool is_numbered(struct trc_text who, const char *kind, uint32_t number)
+{
+    char name[32];
+    snprintf(name, sizeof name, "%s%" PRIu32, kind, number);
+    return trc_text_equal(who, trc_text_of(name));
+}
+
+static bool is_in_folder(struct trc_text folder, const char *path)
+{
+    size_t size = (size_t)(basename(path) - path) - (folder.bytes[folder.size - 1] != '/');
+    return size == folder.size && memcmp(path, folder.bytes, size) == 0;
+}
 
 static bool is_named(const struct trc_trace *trace, const struct trc_recording *recording,
                      enum way way, struct trc_text who)
 {
     const struct trc_header *header = &recording->header;
     const char *path = trace->files.items[recording->file].path;
-    char rank[32] = "", pid[32];
-    if (header->rank_plus_one)
-        snprintf(rank, sizeof rank, "rank:%" PRIu32, header->rank_plus_one - 1);
-    snprintf(pid, sizeof pid, "pid:%" PRIu32, header->pid);
-    const char *names[] = {[BY_PATH] = path,
-                           [BY_RANK] = rank,
-                           [BY_FILE_NAME] = basename(path),
-                           [BY_PID] = pid,
-                           [BY_PROGRAM] = header->name};
-    return trc_text_equal(who, trc_text_of(names[way]));
+    switch (way) {
+    case BY_PATH:
+        return trc_text_equal(who, trc_text_of(path));
+    case BY_RANK:
+        return header->rank_plus_one && is_numbered(who, "rank:", header->rank_plus_one - 1);
+    case BY_FILE_NAME:
+        return trc_text_equal(who, trc_text_of(basename(path)));
+    case BY_PID:
+        return is_numbered(who, "pid:", header->pid);
+    case BY_PROGRAM:
+        return trc_text_equal(who, trc_text_of(header->name));
+    default:
+        return is_in_folder(who, path);
+    }
 }
 
 bool trc_shift_add(const struct trc_shift *shift, const struct trc_trace *trace, int64_t *shifts_ns,
@@ -58,6 +76,7 @@ bool trc_shift_add(const struct trc_shift *shift, const struct trc_trace *trace,
                 return trc_fail(error, "the shifts add up to more than 73 years");
         }
     return named ||
-           trc_fail(error, "\"%.*s\" is no input file, rank:N, pid:N or program's name here",
+           trc_fail(error,
+                    "\"%.*s\" is no input file or folder, rank:N, pid:N or program's name here",
                     (int)TRC_MIN(shift->who.size, 200), shift->who.bytes);
 }

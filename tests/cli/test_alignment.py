@@ -119,6 +119,16 @@ def test_a_shift_moves_what_it_names(trc, write, who, shift, expected):
     assert starts(trc, "out.trc") == expected
 
 
+@pytest.mark.parametrize("given, who", [("b", "b"), ("b/", "b"), ("b", "b/")])
+def test_a_shift_moves_a_whole_folder(trc, write, tmp_path, given, who):
+    for pid, folder in enumerate(["bb", "b", "b"], 1):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        write(one_thread(instant(0, "start"), id=pid, pid=pid)).rename(
+            tmp_path / folder / f"{pid}.trc")
+    trc("merge", "bb", given, "--shift", f"{who}=7ns", "-o", "out.trc")
+    assert starts(trc, "out.trc") == {1: 0, 2: 7, 3: 7}
+
+
 @pytest.mark.parametrize("words, status, message", [
     ("--shift 5ms", 2, "expected WHO=TIME"), ("--shift app=5", 2, "has no unit"),
     ("--json", 2, "--align"), ("--shift rank:9=5ms", 1, '"rank:9" is no input file'),
