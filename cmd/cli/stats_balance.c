@@ -4,6 +4,7 @@
 #include "cmd/cli/stats_print.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 struct place {
     const struct trc_header *header;
@@ -27,33 +28,41 @@ static void add_extreme_cells(struct trc_table *table, const struct trc_balance 
 {
     TRC_AUTO(trc_buffer_free) struct trc_buffer cell = {0};
     struct place place = place_of(balance, load);
-    if (!balance->compares_threads && place.header->rank_plus_one)
-        trc_buffer_printf(&cell, "rank %" PRIu32 ", ", place.header->rank_plus_one - 1);
-    else if (!balance->compares_threads)
-        trc_buffer_printf(&cell, "pid %" PRIu32 ", ", place.header->pid);
+    uint32_t rank_plus_one = place.header->rank_plus_one;
+    char member[32];
+    snprintf(member, sizeof member, "%s %" PRIu32, rank_plus_one ? "rank" : "pid",
+             rank_plus_one ? rank_plus_one - 1 : place.header->pid);
     trc_buffer_append(&cell, place.thread->name.bytes, place.thread->name.size);
     trc_buffer_printf(&cell, " (%" PRIu32 ")", place.thread->tid);
     table->text.failed |= cell.failed;
     trc_table_add_duration(table, (__int128)load->ns);
+    if (!balance->compares_threads)
+        trc_table_add_string(table, member);
     trc_table_add_text(table, (struct trc_text){(char *)cell.items, cell.count});
 }
+
+/* A narrow screen gives up the threads of ranks first, and the ranks last. */
+static const struct trc_table_column rank_columns[] = {
+    {"span", false, true, 0}, {"lost", true, false, 0},   {"ranks", true, false, 3},
+    {"mean", true, false, 0}, {"stddev", true, false, 4}, {"max", true, false, 0},
+    {"in", false, false, 0},  {"thread", false, true, 5}, {"min", true, false, 1},
+    {"in", false, false, 2},  {"thread", false, true, 6},
+};
+
+static const struct trc_table_column thread_columns[] = {
+    {"span", false, true, 0}, {"lost", true, false, 0},   {"threads", true, false, 3},
+    {"mean", true, false, 0}, {"stddev", true, false, 4}, {"max", true, false, 0},
+    {"in", false, true, 0},   {"min", true, false, 1},    {"in", false, true, 2},
+};
 
 void trc_append_balance_table(struct trc_buffer *text, const struct trc_balance *balance,
                               size_t top, struct trc_screen screen)
 {
-    const struct trc_table_column columns[] = {
-        {"span", false, true, 0},
-        {"lost", true, false, 0},
-        {members_word(balance), true, false, 3},
-        {"mean", true, false, 0},
-        {"stddev", true, false, 4},
-        {"max", true, false, 0},
-        {"in", false, true, 0},
-        {"min", true, false, 1},
-        {"in", false, true, 2},
-    };
     TRC_AUTO(trc_table_free)
-    struct trc_table table = {.columns = columns, .column_count = TRC_COUNT_OF(columns)};
+    struct trc_table table = {.columns = balance->compares_threads ? thread_columns : rank_columns,
+                              .column_count = balance->compares_threads
+                                                  ? TRC_COUNT_OF(thread_columns)
+                                                  : TRC_COUNT_OF(rank_columns)};
     for (size_t i = 0; i < top; i++) {
         const struct trc_spread *spread = &balance->spreads.items[i];
         trc_table_add_text(&table, trc_road_name(balance->road, spread->max.name));

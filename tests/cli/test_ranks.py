@@ -42,7 +42,7 @@ def test_the_slow_rank_heads_the_balance(trc, write):
                     "min_thread": "main", "min_tid": 100, "max_ns": 90, "max_rank": 2,
                     "max_pid": 52, "max_thread": "main", "max_tid": 100}
     assert (wait["lost_ns"], wait["min_rank"]) == (20, 2)
-    assert "90 ns  rank 2, main (100)" in trc("stats", trace, "--balance").out.splitlines()[1]
+    assert "90 ns  rank 2  main (100)" in trc("stats", trace, "--balance").out.splitlines()[1]
     rows = list(csv.DictReader(trc("stats", trace, "--balance", "--csv").out.splitlines()))
     assert rows[0] == {"kind": "span", **{key: str(value) for key, value in work.items()}}
     assert trc.stats(trace, "--balance", "--sort", "mean", "--top", 1)["spans"] == [wait]

@@ -90,3 +90,11 @@ def test_a_very_long_name_is_whole_in_a_pipe_and_pads_no_other_row(trc, write):
     trace = write(one_thread(span("x" * 5000, 0, 9), span("short", 9, 10)))
     _, long, short = trc("stats", trace).out.splitlines()
     assert long.startswith("x" * 5000 + "  9 ns") and len(short) < 250
+
+
+def test_a_narrow_balance_still_names_the_slowest_rank_and_the_fastest(on_terminal, write):
+    name = "a timer with a name that is far too long to fit"
+    trace = write([one_thread(span(name, 0, (rank + 11) * 10**6), id=rank + 1, rank=rank)
+                   for rank in range(3)])
+    row = ESCAPE.sub("", on_terminal("stats", trace, "--balance", columns=80)).splitlines()[1]
+    assert len(row) <= 80 and row.endswith("13.0 ms  rank 2  11.0 ms  rank 0")
