@@ -33,7 +33,9 @@ no such timer. The figures are those of *trc stats* with the same filter.
 	Bad usage, a bad budget, or no budget at all.
 
 *3*
-	None is exceeded, but the input is damaged or the recorder dropped events.
+	None is exceeded, but the input is damaged, the recorder dropped events, or the
+	start of a flight recording is gone; *trc filter* makes an ordinary trace of the
+	rest.
 
 *4*
 	A budget is exceeded, or matches no timer.

@@ -145,7 +145,8 @@ In a recording whose _Header_ has _is_summary_, each _Batch_ has only its _chunk
 at most 256 _summaries_, which _events_ and _first_event_ count. Each _Summary_ holds
 the figures of one label and kind in the chunk's thread; several with the same three
 add up. An activity counts as a span of the thread that began it. Thread 2^31-1,
-"other threads", stands for those that the recorder no longer tells apart.
+"other threads", stands for those that the recorder no longer tells apart. In the summary
+of a flight recording, a thread's _first_event_ starts at its overwritten events.
 
 All these chunks stand at the recording's end, so of two copies of a summary only
 the chunks of the later one count. A summary saved of the recording _id_ has the id

@@ -105,6 +105,7 @@ bool trc_slice_add_timer(struct trc_slice_tables *tables, const struct trc_timer
                              error))
             return false;
     }
+    tables->timers.overwritten_events = stream->overwritten_events;
     return trc_summary_writer_add(&tables->timers, &copy, tables->end.end_ns, error);
 }
 

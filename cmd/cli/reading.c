@@ -32,6 +32,9 @@ bool trc_reading_set_window(struct trc_road *road, struct trc_error *error)
 bool trc_reading_is_complete(const struct trc_road *road)
 {
     struct trc_losses losses = trc_road_losses(road);
+    for (uint32_t i = 0; i < road->trace.streams.count; i++)
+        if (road->trace.streams.items[i].overwritten_events && trc_road_keeps_stream(road, i))
+            return false;
     return !trc_trace_is_damaged(&road->trace) && !losses.dropped && !losses.missing_events;
 }
 

@@ -11,7 +11,7 @@ bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invoc
 /* Finds the filter's window anew, after recordings have moved. */
 bool trc_reading_set_window(struct trc_road *road, struct trc_error *error);
 
-/* False if events were dropped or are missing through damage, so that no gate may pass. */
+/* False if events were dropped, overwritten or lost to damage, so that no gate may pass. */
 bool trc_reading_is_complete(const struct trc_road *road);
 
 /* Once the output is complete: tells the user on standard error of damage, losses, programs that

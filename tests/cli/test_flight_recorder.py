@@ -79,3 +79,12 @@ def test_a_snapshot_of_an_ordinary_recording_holds_everything_so_far(trc, scenar
     assert scenario("flood", "app.trc", 50000, "snapshot")["snapshot"] == 0
     assert progress(trc, "snapshot.trc") == range(50000)
     assert processes(trc, "snapshot.trc")[0]["ending"] == "running"
+
+
+def test_no_gate_passes_once_the_start_is_gone(trc, scenario, tmp_path):
+    scenario("flood", "app.trc", ROUNDS, env=KEEP)
+    (tmp_path / "trc.yaml").write_text("budgets: {name: main, count: 1}")
+    trc("stats", "app.trc", "--save", "summary.trc")
+    for path in ("app.trc", "summary.trc"):
+        assert "oldest events are gone" in trc("check", "-c", "trc.yaml", path, status=3).err
+        trc("diff", path, path, "--fail-above", "5%", status=3)
