@@ -19,7 +19,7 @@ enum {
 static const struct trc_flag flags[] = {
     [TREE] = {"tree", 0, NULL, "a row for each call path"},
     [FIGURE] = {"figure", 0, "KEY",
-                "judge total (the default), self, mean, p50, p90, p99, min or max"},
+                "judge total (the default), self, mean, p50, p90, p99, stddev, min or max"},
     [FAIL_ABOVE] = {"fail-above", 0, "PERCENT", "exit 4 if a timer is slower by more, such as 5%"},
     [MIN_SHARE] = {"min-share", 0, "PERCENT", "timers with less of the whole never fail; 0.1%"},
     [TOP] = {"top", 0, "N", "only the first N rows, and those that fail"},
@@ -36,9 +36,10 @@ static bool parse_figure(const char *text, enum trc_figure *figure, struct trc_e
 {
     *figure = trc_figure_named(text);
     return (*figure < TRC_FIGURES && trc_figures[*figure].is_time) ||
-           trc_fail(error,
-                    "--figure: \"%.80s\" is not total, self, mean, p50, p90, p99, min or max",
-                    text);
+           trc_fail(
+               error,
+               "--figure: \"%.80s\" is not total, self, mean, p50, p90, p99, stddev, min or max",
+               text);
 }
 
 static bool parse_flags(const struct trc_invocation *invocation, struct trc_comparison *comparison,

@@ -17,6 +17,7 @@ command_sources = files(
   'analysis/frames.c',
   'analysis/inputs.c',
   'analysis/lanes.c',
+  'analysis/lifetimes.c',
   'analysis/lines.c',
   'analysis/longest.c',
   'analysis/lookahead.c',

@@ -43,7 +43,8 @@ Each side is a file, which is one run, or a folder of repeated runs. In that fol
   not equally many, or that stand beside whole runs, are an error.
 
 So a folder with a file for each rank is one run. Merge a run's other processes
-into one file, as *trc-record*(1) does, or give it a folder. A run that is there
+into one file, as *trc-record*(1) does, or give it a folder: files that ran at the
+same time on one machine, with different timers, are an error. A run that is there
 twice, or beside its summary, counts once.
 
 A side's figure is the mean over its runs. A run without the timer counts as 0
@@ -54,7 +55,8 @@ for calls, total and self time, and not at all for the other figures.
 Calls within one run share its caches, its clock rate and its neighbours, so
 only the spread between runs says what chance can do. With three runs or more in
 all, each change gets an _interval_; five a side is a good number. With one a side
-every difference counts as a change.
+every difference counts as a change. Among repeated runs, a figure of single calls
+that only one run of each side has is noise.
 
 The interval is Student's t for the logarithm of the ratio, with the variance
 pooled over both sides. It is widened so that the intervals of all timers that
@@ -80,14 +82,16 @@ them on one machine. *trc-performance*(7) has the rates of false alarms and miss
 	Exit 4 if a timer that matters, or all timers together, is slower by more than
 	this, such as 5%, and is not noise. A timer that came counts only through its
 	callers and the whole. It is an error if the sides have no timer in common.
+	A change that is past the limit but within its noise passes. Such changes are
+	counted under the table, and as *undecided* in the JSON.
 
 *--min-share* _PERCENT_
 	A timer matters if on either side its total time, or its self time if that is
 	judged, is at least this part of all self time. The default is 0.1%.
 
 *--top* _N_
-	Only the first _N_ rows, and further as far as the last that fails. The default
-	is 50 on a terminal and in Markdown, and otherwise all.
+	Only the first _N_ rows, and all that fail. The default is 50 on a terminal and
+	in Markdown, and otherwise all.
 
 *--json*
 	Print one JSON object, which _diff.schema.json_ describes. Each of its *spans*
@@ -96,14 +100,15 @@ them on one machine. *trc-performance*(7) has the rates of false alarms and miss
 	runs that have the timer.
 
 *--markdown*
-	Print the table for a pull request.
+	Print the table for a pull request. Names are cut at 120 bytes.
 
 *trc*(1) gives the options for reading and filtering.
 
 # EXIT STATUS
 
-As in *trc*(1). Input that is damaged, or from which the recorder dropped events,
-gives 3 unless there is a regression all the same, and so never passes.
+As in *trc*(1). Input that is damaged, from which the recorder dropped events, or that
+is a flight recording whose start is gone, gives 3 unless there is a regression all
+the same, and so never passes.
 
 # EXAMPLES
 

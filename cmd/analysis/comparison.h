@@ -54,19 +54,25 @@ struct trc_comparison {
     struct trc_intern keys;
     /* After trc_comparison_judge(): */
     struct trc_lines lines;
-    size_t shared;   /* timers that both sides have */
-    size_t failures; /* with the whole */
+    size_t shared;    /* timers that both sides have */
+    size_t failures;  /* with the whole */
+    size_t undecided; /* likewise: past the limit, but within their noise */
 };
 
 #define TRC_USUAL_COMPARISON                                                                       \
     ((struct trc_comparison){.figure = TRC_FIGURE_TOTAL, .least_share = 0.001, .limit = INFINITY})
+
+static inline bool trc_comparison_has_repeats(const struct trc_comparison *comparison)
+{
+    return comparison->runs[TRC_BASE] + comparison->runs[TRC_NEW] > TRC_SIDES;
+}
 
 /* Adds a run's tally, which is by name and a tree if the comparison is. These are false without
  * memory. */
 bool trc_comparison_add(struct trc_comparison *comparison, enum trc_side side,
                         const struct trc_road *road, struct trc_tally *tally);
 
-/* Lists the `top` largest effects, and further as far as the last that fails. */
+/* Lists the `top` largest effects, and all that fail. */
 bool trc_comparison_judge(struct trc_comparison *comparison, size_t top);
 
 /* The mean over a side's runs. One without the timer counts as 0 for the count, the total and the

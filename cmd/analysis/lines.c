@@ -6,14 +6,20 @@ struct node {
     bool is_shown;
 };
 
+static void show_with_ancestors(struct node *nodes, const uint32_t *parents, uint32_t row)
+{
+    for (; row != TRC_NONE && !nodes[row].is_shown; row = parents[row])
+        nodes[row].is_shown = true;
+}
+
 /* Links the rows to show under their parents, in order. Returns the first root, plus one. */
 static uint32_t link_top_rows(struct node *nodes, const struct trc_ranked_rows *ranked, size_t top)
 {
     const uint32_t *parents = ranked->parents.items;
     for (size_t i = 0; i < TRC_MIN(top, ranked->rows.count); i++)
-        for (uint32_t row = ranked->rows.items[i]; row != TRC_NONE && !nodes[row].is_shown;
-             row = parents[row])
-            nodes[row].is_shown = true;
+        show_with_ancestors(nodes, parents, ranked->rows.items[i]);
+    TRC_EACH(row, &ranked->pinned)
+        show_with_ancestors(nodes, parents, *row);
     uint32_t first_root_plus_one = 0;
     for (size_t i = ranked->rows.count; i-- > 0;) {
         uint32_t row = ranked->rows.items[i], parent = parents[row];
@@ -60,4 +66,5 @@ void trc_ranked_rows_free(struct trc_ranked_rows *ranked)
 {
     trc_array_free(&ranked->rows);
     trc_array_free(&ranked->parents);
+    trc_array_free(&ranked->pinned);
 }

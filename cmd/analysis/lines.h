@@ -18,6 +18,7 @@ struct trc_lines {
 struct trc_ranked_rows {
     TRC_ARRAY(uint32_t) rows;    /* the first is the most important */
     TRC_ARRAY(uint32_t) parents; /* by row, ranked or not: a row or TRC_NONE */
+    TRC_ARRAY(uint32_t) pinned;  /* ranked rows that are shown whatever the top */
 };
 
 /* Fills zeroed lines with the first `top` rows and their ancestors. False without memory. */

@@ -94,6 +94,12 @@ static void find_interval(struct judge *judge, struct trc_change *change)
     struct trc_variance own = variance_of(comparison, change);
     change->low = change->high = change->fraction;
     change->has_interval = own.freedom > 0;
+    /* Where runs differ, a timer that only one run of each side has could be anything. */
+    if (trc_comparison_has_repeats(comparison) && !trc_figure_adds_up(comparison->figure) &&
+        change->sides[TRC_BASE].runs + change->sides[TRC_NEW].runs == TRC_SIDES) {
+        change->low = -1;
+        change->high = INFINITY;
+    }
     if (!change->has_interval)
         return;
     struct trc_variance variance = trc_moderate_variance(own, judge->typical);
@@ -122,9 +128,10 @@ static void give_verdict(struct judge *judge, struct trc_change *change)
                       : change->high < 0 ? TRC_VERDICT_FASTER
                       : new == base      ? TRC_VERDICT_SAME
                                          : TRC_VERDICT_NOISE;
-    change->fails = change->matters && change->verdict == TRC_VERDICT_SLOWER &&
-                    change->fraction > comparison->limit;
+    bool is_past_limit = change->matters && change->fraction > comparison->limit;
+    change->fails = is_past_limit && change->verdict == TRC_VERDICT_SLOWER;
     comparison->failures += change->fails;
+    comparison->undecided += is_past_limit && !change->fails;
 }
 
 /* A list goes by self time, since a caller's total only repeats the news of what it calls. */
@@ -160,13 +167,11 @@ static bool list_by_effect(struct judge *judge, size_t top)
         if (!trc_array_push(&judge->effects,
                             effect_of(comparison, &comparison->changes.items[i])) ||
             !trc_array_push(&ranked->rows, i) ||
-            !trc_array_push(&ranked->parents, comparison->changes.items[i].parent))
+            !trc_array_push(&ranked->parents, comparison->changes.items[i].parent) ||
+            (comparison->changes.items[i].fails && !trc_array_push(&ranked->pinned, i)))
             return false;
     if (ranked->rows.count)
         qsort_r(ranked->rows.items, ranked->rows.count, sizeof(uint32_t), compare_effects, judge);
-    for (size_t i = top; i < ranked->rows.count; i++)
-        if (comparison->changes.items[ranked->rows.items[i]].fails)
-            top = i + 1;
     return trc_lines_make(&comparison->lines, ranked, top);
 }
 

@@ -78,8 +78,8 @@ void trc_append_diff_json(struct trc_buffer *text, const struct trc_comparison *
     }
     trc_buffer_printf(text,
                       " \"figure\": \"%s\", \"base_runs\": %" PRIu32 ", \"new_runs\": %" PRIu32
-                      ", \"failures\": %zu, \"incomplete\": %s}\n",
+                      ", \"failures\": %zu, \"undecided\": %zu, \"incomplete\": %s}\n",
                       trc_figures[comparison->figure].key, comparison->runs[TRC_BASE],
-                      comparison->runs[TRC_NEW], comparison->failures,
+                      comparison->runs[TRC_NEW], comparison->failures, comparison->undecided,
                       is_incomplete ? "true" : "false");
 }

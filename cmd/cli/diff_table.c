@@ -17,7 +17,12 @@ enum column {
     INTERVAL,
     VERDICT,
     FIRST_OTHER,
+};
+
+enum {
     DEEPEST_INDENT = 24,
+    /* A C++ name can take kilobytes, and a pull request's comment holds 65,536 characters. */
+    LONGEST_MARKDOWN_NAME = 120,
 };
 
 const char *const trc_verdict_names[] = {
@@ -37,15 +42,10 @@ enum {
     COLUMNS = FIRST_OTHER + TRC_COUNT_OF(others)
 };
 
-static bool has_repeats(const struct trc_comparison *comparison)
-{
-    return comparison->runs[TRC_BASE] + comparison->runs[TRC_NEW] > TRC_SIDES;
-}
-
 static bool is_shown(const struct trc_comparison *comparison, size_t column)
 {
     return column >= FIRST_OTHER ? others[column - FIRST_OTHER].figure != comparison->figure
-                                 : column != INTERVAL || has_repeats(comparison);
+                                 : column != INTERVAL || trc_comparison_has_repeats(comparison);
 }
 
 static struct trc_table_column column_at(size_t column)
@@ -131,9 +131,13 @@ static void append_summary(struct trc_buffer *text, const struct trc_comparison 
             cell_of(comparison, whole, NEW).text, cell_of(comparison, whole, CHANGE).text,
             cell_of(comparison, whole, VERDICT).text);
     trc_buffer_append_string(text, "\n");
-    if (!has_repeats(comparison))
+    if (!trc_comparison_has_repeats(comparison))
         trc_buffer_append_string(text, "single runs cannot tell a change from noise; give folders "
                                        "of repeated runs\n");
+    if (comparison->undecided)
+        trc_buffer_printf(
+            text, "changes past the limit, but within their noise: %zu; more runs would tell\n",
+            comparison->undecided);
 }
 
 void trc_append_diff_table(struct trc_buffer *text, const struct trc_comparison *comparison,
@@ -164,7 +168,7 @@ static void append_markdown_row(struct trc_buffer *text, const struct trc_compar
     trc_buffer_append_string(text, "| ");
     for (uint32_t depth = 0; depth < TRC_MIN(line->depth, DEEPEST_INDENT); depth++)
         trc_buffer_append_string(text, "&emsp;");
-    trc_append_markdown_code(text, change->name);
+    trc_append_cut_text(text, change->name, LONGEST_MARKDOWN_NAME, trc_append_markdown_code);
     for (size_t column = BASE; column < COLUMNS; column++)
         if (is_shown(comparison, column))
             trc_buffer_printf(text, change->fails && column <= VERDICT ? " | **%s**" : " | %s",

@@ -2,6 +2,7 @@
 
 #include "cmd/analysis/counting.h"
 #include "cmd/analysis/inputs.h"
+#include "cmd/analysis/lifetimes.h"
 #include "cmd/cli/message.h"
 #include "cmd/cli/reading.h"
 
@@ -22,6 +23,7 @@ struct reader {
     TRC_ARRAY(struct part) parts;
     TRC_ARRAY(char *) paths;
     struct trc_intern runs_seen;
+    struct trc_lifetimes lifetimes; /* of the runs that are not folders */
 };
 
 static void reader_free(struct reader *reader)
@@ -30,6 +32,7 @@ static void reader_free(struct reader *reader)
     trc_array_free(&reader->parts);
     trc_array_free(&reader->paths);
     trc_intern_free(&reader->runs_seen);
+    trc_lifetimes_free(&reader->lifetimes);
 }
 
 static bool open_run(struct reader *reader, char **paths, size_t count, struct trc_road *road,
@@ -60,12 +63,13 @@ static bool add_run(struct reader *reader, struct trc_road *road, struct trc_err
     if (!trc_tally_take(&tally, road, (struct trc_tally_options){.as_tree = comparison->as_tree},
                         error))
         return false;
+    const char *path = reader->invocation.request.paths.items[0];
     uint32_t number = number_run(reader, road, &tally);
     bool is_repeated = number < comparison->runs[reader->side];
     if (is_repeated)
-        trc_print_message("%s: this run was given more than once, and counts once",
-                          reader->invocation.request.paths.items[0]);
-    else if (number == TRC_NONE || !trc_comparison_add(comparison, reader->side, road, &tally))
+        trc_print_message("%s: this run was given more than once, and counts once", path);
+    else if (number == TRC_NONE || !trc_comparison_add(comparison, reader->side, road, &tally) ||
+             (!trc_is_folder(path) && !trc_lifetimes_add(&reader->lifetimes, road, &tally)))
         return trc_out_of_memory(error);
     trc_reading_finish(road);
     reader->is_incomplete |= !trc_reading_is_complete(road);
@@ -153,5 +157,5 @@ bool trc_runs_compare(struct trc_comparison *comparison, enum trc_side side, cha
     if (reader.parts.count && !read_parts(&reader, path, error))
         return false;
     *is_incomplete |= reader.is_incomplete;
-    return true;
+    return trc_lifetimes_check(&reader.lifetimes, error);
 }

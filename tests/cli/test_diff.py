@@ -93,6 +93,12 @@ def test_names_stay_text_in_markdown(trc, write):
         "| <code>a&#124;b&#96;&#42;&#95;&#91;x](y)&lt;img&gt;&#92;\\n@team</code> | **10 ns**")
 
 
+def test_long_names_are_cut_to_fit_a_pull_requests_comment(trc, write):
+    trace = write(run_of({f"kernel {n}" + "<" * 3000: 10 for n in range(60)}))
+    text = trc("diff", trace, trace, "--markdown").out
+    assert len(text) < 65536 and f"| <code>kernel 0{'&lt;' * 112}</code>... |" in text
+
+
 def test_summaries_compare_as_their_traces_do(trc, write):
     base, new = (write(generator.random_full_trace(Random(seed))) for seed in (1, 2))
     trc("stats", base, "--save", "base.trc")
@@ -119,6 +125,39 @@ def test_many_steady_calls_do_not_hide_the_noise_between_runs(trc, tmp_path):
     base = folder_of(tmp_path / "base", map(run, (100, 140, 80)))
     new = folder_of(tmp_path / "new", map(run, (150, 90, 120)))
     assert rows(trc, base, new, "--fail-above", "5%")["a"]["verdict"] == "noise"
+
+
+def test_a_change_past_the_limit_but_within_the_noise_passes_and_is_told(trc, tmp_path):
+    base = folder_of(tmp_path / "base", [run_of({"a": ns, "b": 10**5}) for ns in (900, 1100)])
+    new = folder_of(tmp_path / "new", [run_of({"a": 2000, "b": 10**5})])
+    for view in ([], ["--markdown"]):
+        assert "within their noise: 1;" in trc("diff", base, new, "--fail-above", "5%", *view).out
+    assert [diff(trc, base, new, "--fail-above", limit)["undecided"]
+            for limit in ("5%", "101%")] == [1, 0]
+
+
+def test_a_percentile_that_one_of_several_runs_has_raises_no_alarm(trc, tmp_path):
+    base, new = (folder_of(tmp_path / str(ns), [
+        run_of({"a": 1000}), run_of({"a": 1000, "rare": ns}, monotonic_ns=10**13)])
+        for ns in (100, 120))
+    assert rows(trc, base, new, "--figure", "p99", "--fail-above", "5%")["rare"][
+        "verdict"] == "noise"
+
+
+@pytest.mark.parametrize("rank", [None, 0])
+def test_a_program_and_its_child_are_not_taken_for_repeated_runs(trc, tmp_path, rank):
+    def side(name, **fields):
+        return folder_of(tmp_path / name, [run_of({"main": 100}, rank=rank),
+                                           run_of({"load": 10}, rank=rank, **fields)])
+    family = side("family", monotonic_ns=10**12 + 50)
+    assert f"{family}/0.trc and {family}/1.trc ran at the same time" in trc(
+        "diff", family, family, status=1).err
+    for apart in (side("later", monotonic_ns=10**12 + 100), side("elsewhere", boot_id=b"b" * 16)):
+        assert diff(trc, apart, apart)["base_runs"] == 2
+    for name in ("a", "b"):
+        (tmp_path / "nested").mkdir(exist_ok=True)
+        folder_of(tmp_path / "nested" / name, [run_of({name: 100})])
+    assert diff(trc, "nested", "nested")["base_runs"] == 2
 
 
 def test_ranks_make_one_run_whether_in_files_or_in_folders(trc, tmp_path):
@@ -156,7 +195,8 @@ def test_the_gate_fails_on_a_timer_that_matters_or_on_the_whole(trc, write, new,
 
 
 def test_a_row_that_fails_is_shown_whatever_the_top(trc, write):
-    base, new = write(run_of({"a": 9000, "b": 100})), write(run_of({"a": 100, "b": 200}))
+    base = write(run_of({"a": 9000, "between": 1000, "b": 100}))
+    new = write(run_of({"a": 100, "between": 500, "b": 200}))
     assert list(rows(trc, base, new, "--top", 1)) == ["a"]
     assert list(rows(trc, base, new, "--top", 1, "--fail-above", "5%", status=4)) == ["a", "b"]
 
