@@ -3,20 +3,13 @@
 
 /* In the order of the help. */
 static const struct trc_command *const commands[] = {
-    &trc_command_stats,
-    &trc_command_report,
-    &trc_command_diff,
-    &trc_command_check,
-    &trc_command_info,
-    &trc_command_dump,
-    &trc_command_filter,
-    &trc_command_merge,
-    &trc_command_export,
-    &trc_command_import,
-    &trc_command_verify,
-    &trc_command_recover,
-    &trc_command_record,
-    NULL,
+    &trc_command_stats,  &trc_command_report,
+    &trc_command_diff,   &trc_command_check,
+    &trc_command_info,   &trc_command_dump,
+    &trc_command_filter, &trc_command_merge,
+    &trc_command_export, &trc_command_import,
+    &trc_command_verify, &trc_command_recover,
+    &trc_command_record, NULL,
 };
 
 int main(int count, char **words)

@@ -64,7 +64,8 @@ def test_each_side_has_the_figures_of_stats_and_the_largest_effect_is_first(trc,
         assert (change["verdict"] == "came") == (path not in sides[0])
         assert (change["verdict"] == "went") == (path not in sides[1])
     figure = "total_ns" if "--tree" in view else "self_ns"
-    effects = [abs(sides[1].get(path, {figure: 0})[figure] - sides[0].get(path, {figure: 0})[figure])
+    absent = {figure: 0}
+    effects = [abs(sides[1].get(path, absent)[figure] - sides[0].get(path, absent)[figure])
                for path in changes if len(path) == 1]
     assert effects == sorted(effects, reverse=True)
 
