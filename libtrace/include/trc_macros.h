@@ -2,10 +2,6 @@
 #ifndef TRC_MACROS_H
 #define TRC_MACROS_H
 
-#if defined __cplusplus && __cplusplus < 201703L
-#error "<trc.h> needs C++17 or later"
-#endif
-
 #include <stddef.h>
 #include <stdint.h>
 
@@ -172,7 +168,15 @@ TRC_INLINE_ uint64_t trc_dispatch_(struct trc_site_ *site, int is_literal, int k
     return trc_record_(is_literal ? site : NULL, kind, name.text, name.bits, args, count - 1);
 }
 
-#ifdef __cplusplus
+#if defined __cplusplus && __cplusplus < 201703L
+#error "<trc.h> needs C++17 or later: compile with -std=c++17"
+/* These keep that error from being buried under others. */
+#include <type_traits>
+#define TRC_NAME_(name) trc_string_("")
+#define TRC_VALUE_(value, spelling) trc_string_("")
+#define TRC_ARGS_(...) NULL, 1
+
+#elif defined __cplusplus
 extern "C++" {
 #include <initializer_list>
 #include <string_view>

@@ -71,3 +71,13 @@ def test_trc_disable_needs_no_library(scenario, tmp_path, compiler, optimisation
     compile_with(compiler, "-DTRC_DISABLE", optimisation, "-o", tmp_path / "off")
     assert scenario(program=tmp_path / "off", env={"TRC_OUTPUT": "app.trc"}) == {"evaluations": 0}
     assert scenario.files() == {"off"}
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize("standard", ["c++11", "c++14"])
+def test_an_older_cxx_gets_one_error_that_names_the_flag(compiler, standard):
+    source = b'#include <trc.h>\nvoid f(int n) { TRC_SCOPE("a", TRC_ARG("n", n)); }'
+    result = command.run([compiler, f"-std={standard}", f"-I{ROOT}/libtrace/include", "-xc++",
+                          "-fsyntax-only", "-"], input=source, status=1)
+    errors = [line for line in result.err.splitlines() if "error:" in line]
+    assert len(errors) == 1 and "-std=c++17" in errors[0]
