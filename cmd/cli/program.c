@@ -25,6 +25,7 @@ static bool is_version(const char *word)
 static const struct trc_command *find_command(const struct trc_command *const *commands,
                                               const char *name, struct trc_error *error)
 {
+    const struct trc_command *usual = commands[0];
     struct trc_suggestion suggestion = {.typed = trc_text_of(name)};
     for (; *commands; commands++) {
         if (strcmp((*commands)->name, name) == 0)
@@ -33,7 +34,10 @@ static const struct trc_command *find_command(const struct trc_command *const *c
     }
     trc_suggestion_offer(&suggestion, "--help");
     trc_suggestion_offer(&suggestion, "--version");
-    if (suggestion.best)
+    if (strpbrk(name, "./") && access(name, F_OK) == 0)
+        trc_error_set(error, 0, "a command comes before the file, as in \"trc %s %.200s\"",
+                      usual->name, name);
+    else if (suggestion.best)
         trc_error_set(error, 0, "unknown command \"%s\"; did you mean \"%s\"?", name,
                       suggestion.best);
     else if (*name == '-')

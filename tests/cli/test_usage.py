@@ -87,6 +87,10 @@ def test_a_mistake_gets_one_line_that_says_what_to_do(trc, words, message):
     assert message in refusal(trc, *words)
 
 
+def test_a_file_in_place_of_a_command_is_shown_with_one(trc, trace):
+    assert f'"trc stats {trace.name}"' in refusal(trc, trace.name)
+
+
 def test_control_characters_in_an_error_are_escaped(trc):
     assert r"a\nb\x1b[2J" in refusal(trc, "a\nb\x1b[2J")
 
