@@ -146,14 +146,13 @@ static void write_counter(struct pen *pen, const struct trc_span *span, int64_t 
     event.track_uuid = uuid_of(COUNTER_TRACK, pid << NAME_BITS | span->name);
     if (is_first_use(pen, span->name, AS_COUNTER))
         write_named_track(pen, event.track_uuid, uuid_of(PROCESS_TRACK, pid), span);
-    TRC_EACH_VALUE(value, pen->block, span) {
-        bool is_real = value->type == TRC_TYPE_DOUBLE;
-        event.has_double_counter_value =
-            is_real || (value->type != TRC_TYPE_SIGNED && value->bits > INT64_MAX);
-        event.double_counter_value = is_real ? value->real : (double)value->bits;
-        event.has_counter_value = !event.has_double_counter_value;
-        event.counter_value = value->integer;
-    }
+    const struct trc_value *value = &pen->block->values.items[span->first_value];
+    bool is_real = value->type == TRC_TYPE_DOUBLE;
+    event.has_double_counter_value =
+        is_real || (value->type != TRC_TYPE_SIGNED && value->bits > INT64_MAX);
+    event.double_counter_value = is_real ? value->real : (double)value->bits;
+    event.has_counter_value = !event.has_double_counter_value;
+    event.counter_value = value->integer;
     trc_packet_add_event(&pen->fields, &event);
     trc_packet_event(pen->buffer, &pen->fields, timestamp_of(pen->perfetto, ns));
 }

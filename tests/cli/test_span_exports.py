@@ -175,6 +175,13 @@ def test_a_counter_too_large_for_perfetto_becomes_a_double(trc, write):
     assert [event[-1] for event in timeline(trc, path).events] == [2**63 - 1, 2.0**63]
 
 
+def test_perfetto_takes_an_imported_counters_number_and_not_its_other_fields(trc, tmp_path):
+    (tmp_path / "in.json").write_text(json.dumps([
+        {"ph": "C", "pid": 1, "tid": 1, "name": "heap", "cat": "memory", "ts": 1,
+         "args": {"used": 7, "free": 2.5}}]))
+    assert sorted(event[-1] for event in timeline(trc, "in.json").events) == [2.5, 7]
+
+
 def test_perfetto_writes_a_name_once_and_only_if_it_is_kept(trc, write):
     data = trc("export", "--perfetto", write(many_spans(50)), "--exclude", "main").stdout
     assert (data.count(b"step"), data.count(b"main")) == (1, 1)  # the thread is "main" too
