@@ -9,13 +9,12 @@ add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
 cc = meson.get_compiler('c')
 # Packing a struct's fields into vectors delays the loads of them that follow, in every hot loop here.
 add_project_arguments(cc.get_supported_arguments('-fno-tree-slp-vectorize'), language: 'c')
-# An unoptimised recorder would distort the times of a parent project's debug build.
-if meson.is_subproject() and get_option('optimization') == '0'
-  add_project_arguments('-O2', language: 'c')
-endif
 root_include = include_directories('.')
 # For the product's own source: generated code and tests are not held to these.
 strict_args = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes']
+# An unoptimised recorder would distort the times of a parent project's debug build.
+is_in_debug_build = meson.is_subproject() and get_option('optimization') in ['0', 'g']
+library_options = is_in_debug_build ? ['optimization=2'] : []
 
 threads = dependency('threads')
 zstd = dependency('libzstd')

@@ -41,12 +41,13 @@ format_sources = files(
 
 format_dependencies = [zstd, protobuf_c, xxhash, threads]
 
-records_library = static_library('trc_records', trc_proto,
+records_library = static_library('trc_records', trc_proto, override_options: library_options,
   dependencies: protobuf_c, gnu_symbol_visibility: 'hidden', pic: true)
 
 format_library = static_library('trc_format', format_sources, trc_proto[1],
   c_args: strict_args, include_directories: root_include, dependencies: format_dependencies,
-  link_whole: records_library, gnu_symbol_visibility: 'hidden', pic: true)
+  link_whole: records_library, gnu_symbol_visibility: 'hidden', pic: true,
+  override_options: library_options)
 
 format_dependency = declare_dependency(link_with: format_library, sources: trc_proto[1],
   include_directories: root_include, dependencies: format_dependencies)

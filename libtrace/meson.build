@@ -44,6 +44,7 @@ trc_include = include_directories('include')
 # The library stays loaded after dlclose(), since its thread and destructors may still run.
 trc_libraries = both_libraries('trc', recorder_sources, trc_proto[1],
   c_args: strict_args,
+  override_options: library_options,
   include_directories: [root_include, trc_include],
   dependencies: [zstd, protobuf_c, threads],
   # With link_whole, trc.pc would require xxHash, of which only the header is used.

@@ -2,7 +2,8 @@
 # no local variable may be static.
 fortran_args = meson.get_compiler('fortran').get_supported_arguments('-frecursive')
 trc_fortran_library = static_library('trc_fortran', 'trc.f90', 'shim.c',
-  c_args: strict_args, fortran_args: fortran_args, dependencies: trc_dependency, install: true)
+  c_args: strict_args, fortran_args: fortran_args, dependencies: trc_dependency,
+  override_options: library_options, install: true)
 
 # Meson leaves a module among the library's objects, and has no way to install it from there.
 custom_target('trc.mod', output: 'trc.mod', depends: trc_fortran_library,
