@@ -132,6 +132,8 @@ write_event(struct trc_chrome_pen *pen, const struct trc_chrome_marks *marks, ch
         trc_chrome_write_instant(pen, marks, span, ns);
     } else if (phase == 'C' && pen->is_imported) {
         trc_chrome_restore_counter(pen, span, ns);
+    } else if (phase == 'C') {
+        trc_chrome_write_counter(pen, span, ns);
     } else {
         trc_chrome_start_event(pen, phase, trc_spelling(pen->names, span->name), span, ns);
         if (pen->is_imported && span->first_value)

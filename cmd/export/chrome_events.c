@@ -116,6 +116,15 @@ void trc_chrome_write_instant(struct trc_chrome_pen *pen, const struct trc_chrom
     trc_chrome_finish_event(pen, false, span);
 }
 
+/* The recorder keeps the number under the counter's own name, which readers would show twice. */
+void trc_chrome_write_counter(struct trc_chrome_pen *pen, const struct trc_span *span, int64_t ns)
+{
+    trc_chrome_start_event(pen, 'C', trc_spelling(pen->names, span->name), span, ns);
+    trc_buffer_append_string(pen->buffer, ",\"args\":{\"value\":");
+    trc_append_json_value(pen->buffer, &pen->block->values.items[span->first_value]);
+    trc_buffer_append_string(pen->buffer, "}}");
+}
+
 /* The series of one event go back into one, unless the filter left out the first of them. */
 void trc_chrome_restore_counter(struct trc_chrome_pen *pen, const struct trc_span *span, int64_t ns)
 {

@@ -121,6 +121,7 @@ void trc_chrome_restore_span(struct trc_chrome_pen *pen, char phase, const struc
 /* These write whole events. */
 void trc_chrome_write_instant(struct trc_chrome_pen *pen, const struct trc_chrome_marks *marks,
                               const struct trc_span *span, int64_t ns);
+void trc_chrome_write_counter(struct trc_chrome_pen *pen, const struct trc_span *span, int64_t ns);
 void trc_chrome_restore_counter(struct trc_chrome_pen *pen, const struct trc_span *span,
                                 int64_t ns);
 void trc_chrome_write_activity(struct trc_chrome_pen *pen, const struct trc_span *span,

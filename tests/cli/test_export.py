@@ -74,6 +74,13 @@ def test_metadata_instants_counters_and_names_are_kept(trc, write):
         ("B", "main", args), ("i", "miss", {"x": "NaN"}), ("C", "depth", {"value": 7})]
 
 
+def test_a_recorded_counter_keeps_its_name_through_an_export(trc, scenario):
+    scenario(program="c_macros_shared", env={"TRC_OUTPUT": "app.trc"})
+    trc("export", "--chrome", "app.trc", "-o", "app.json")
+    assert {row["name"]: row["last"] for row in trc.stats("app.json")["counters"]} == {
+        "whole": 3, "fraction": -0.25, "name 0": 2, "name 1": 2}
+
+
 def test_names_of_any_bytes_give_valid_json_and_stay_distinct(trc, write):
     names = [bytes([byte]).decode("utf-8", "surrogateescape") for byte in range(256)]
     document = export(trc, write(one_thread(*(instant(0, name) for name in names))))
