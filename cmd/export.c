@@ -1,6 +1,5 @@
 /* trc export: a trace in the format of another tool. */
 #include "cmd/analysis/longest.h"
-#include "cmd/analysis/road.h"
 #include "cmd/cli/message.h"
 #include "cmd/cli/numbers.h"
 #include "cmd/cli/reading.h"

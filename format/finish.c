@@ -158,22 +158,26 @@ static bool place_at(struct trc_trace *trace, const __int128 *origins, struct tr
     return true;
 }
 
-static void origins_free(__int128 **origins)
+struct origins {
+    TRC_ARRAY(__int128) ns; /* by recording */
+};
+
+static void origins_free(struct origins *origins)
 {
-    free(*origins);
+    trc_array_free(&origins->ns);
 }
 
 static bool place_on_timeline(struct trc_trace *trace, struct trc_error *error)
 {
-    TRC_AUTO(origins_free) __int128 *origins = calloc(trace->recordings.count + 1, sizeof *origins);
-    if (!origins)
+    TRC_AUTO(origins_free) struct origins origins = {0};
+    if (!trc_array_resize(&origins.ns, trace->recordings.count))
         return trc_out_of_memory(error);
     trc_array_sort(&trace->recordings, compare_by_boot);
     const struct trc_header *first = NULL;
-    for (size_t i = 0; i < trace->recordings.count; i++)
+    for (size_t i = 0; i < origins.ns.count; i++)
         if (trace->recordings.items[i].has_header)
-            origins[i] = origin_of(&trace->recordings.items[i].header, &first);
-    if (!place_at(trace, origins, error))
+            origins.ns.items[i] = origin_of(&trace->recordings.items[i].header, &first);
+    if (!place_at(trace, origins.ns.items, error))
         return false;
     trc_array_sort(&trace->recordings, compare_by_start);
     return true;
@@ -181,19 +185,19 @@ static bool place_on_timeline(struct trc_trace *trace, struct trc_error *error)
 
 bool trc_trace_shift(struct trc_trace *trace, const int64_t *shifts_ns, struct trc_error *error)
 {
-    TRC_AUTO(origins_free) __int128 *origins = calloc(trace->recordings.count + 1, sizeof *origins);
-    if (!origins)
+    TRC_AUTO(origins_free) struct origins origins = {0};
+    if (!trc_array_resize(&origins.ns, trace->recordings.count))
         return trc_out_of_memory(error);
-    for (size_t i = 0; i < trace->recordings.count; i++) {
+    for (size_t i = 0; i < origins.ns.count; i++) {
         struct trc_recording *recording = &trace->recordings.items[i];
         __int128 shift_ns = (__int128)recording->header.shift_ns + shifts_ns[i];
         if (shift_ns < -TRC_MAX_TIME_NS || shift_ns > TRC_MAX_TIME_NS)
             return trc_fail(error, "%s: its shift is past the limit of 73 years",
                             trace->files.items[recording->file].path);
         recording->header.shift_ns = (int64_t)shift_ns;
-        origins[i] = (__int128)trace->wall_ns + recording->offset_ns + shifts_ns[i];
+        origins.ns.items[i] = (__int128)trace->wall_ns + recording->offset_ns + shifts_ns[i];
     }
-    return place_at(trace, origins, error);
+    return place_at(trace, origins.ns.items, error);
 }
 
 static int compare_streams(const void *left, const void *right)

@@ -92,7 +92,7 @@ static bool collect(struct sorting *sorting, enum trc_kind kind, enum trc_figure
 {
     struct trc_tally *tally = sorting->ranking->tally;
     sorting->entries.count = 0;
-    for (uint32_t i = 0; i < tally->rows.count; i++) {
+    for (uint32_t i = 0; i < sorting->nodes.count; i++) {
         struct trc_row *row = &tally->rows.items[i];
         const struct trc_row_key *key = trc_tally_key(tally, i);
         uint64_t count = row->gauge ? row->gauge->count : row->summary.count;

@@ -72,7 +72,8 @@ static bool matters(const struct trc_comparison *comparison, const struct trc_ch
 static bool survey(struct judge *judge)
 {
     struct trc_comparison *comparison = judge->comparison;
-    uint32_t freedom = comparison->runs[TRC_BASE] + comparison->runs[TRC_NEW] - 2;
+    uint32_t runs = comparison->runs[TRC_BASE] + comparison->runs[TRC_NEW],
+             freedom = runs - TRC_SIDES;
     judge->tests = comparison->whole.matters = trc_figure_adds_up(comparison->figure);
     TRC_EACH(change, &comparison->changes) {
         struct trc_variance variance = variance_of(comparison, change);
@@ -85,7 +86,7 @@ static bool survey(struct judge *judge)
             return false;
     }
     judge->typical = trc_typical_variance(judge->variances.items, judge->variances.count, freedom);
-    return trc_array_resize(&judge->critical_t, (size_t)freedom + 1);
+    return trc_array_resize(&judge->critical_t, TRC_MAX(runs, 1));
 }
 
 static void find_interval(struct judge *judge, struct trc_change *change)

@@ -34,7 +34,7 @@ static const struct trc_command *find_command(const struct trc_command *const *c
     }
     trc_suggestion_offer(&suggestion, "--help");
     trc_suggestion_offer(&suggestion, "--version");
-    if (strpbrk(name, "./") && access(name, F_OK) == 0)
+    if (usual && strpbrk(name, "./") && access(name, F_OK) == 0)
         trc_error_set(error, 0, "a command comes before the file, as in \"trc %s %.200s\"",
                       usual->name, name);
     else if (suggestion.best)

@@ -18,9 +18,9 @@ bool trc_configs_read(const char *path, struct trc_buffer *bytes, struct trc_err
 {
     if (!trc_team.rank)
         return read_and_keep(path, bytes, error);
-    if (!unread.left)
-        return trc_fail(error, "%s: rank 0 was not given this file", path);
     struct trc_text text = trc_unpack_text(&unread);
+    if (!text.bytes)
+        return trc_fail(error, "%s: rank 0 was not given this file", path);
     /* With its NUL, so that an empty file has an address too. */
     trc_buffer_append(bytes, text.bytes, text.size + 1);
     if (bytes->failed)

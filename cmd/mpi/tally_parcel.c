@@ -71,7 +71,7 @@ static bool unpack_row(struct trc_tally *tally, struct trc_intern *names, struct
 static void pack_tally(void *context, struct trc_buffer *bytes)
 {
     const struct trc_counted *counted = context;
-    TRC_PACK(bytes, counted->road->seen);
+    trc_buffer_append_varint(bytes, counted->road->seen);
     trc_buffer_append_varint(bytes, counted->tally->args.keys.count);
     TRC_EACH(arg, &counted->tally->args.keys)
         trc_pack_text(bytes, *arg);
@@ -83,9 +83,7 @@ static bool add_tally(void *context, struct trc_cursor *bytes)
 {
     const struct trc_counted *counted = context;
     TRC_AUTO(trc_tally_free) struct trc_tally other = {0};
-    unsigned seen;
-    TRC_UNPACK(bytes, seen);
-    counted->road->seen |= seen;
+    counted->road->seen |= (unsigned)trc_cursor_varint(bytes);
     for (uint64_t left = trc_cursor_varint(bytes); left; left--)
         if (trc_intern_add(&other.args, trc_unpack_text(bytes)) == TRC_NONE)
             return false;
