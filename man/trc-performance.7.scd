@@ -346,6 +346,34 @@ recording, *trc stats* must count every span, or the row fails.
 	gzip -6. The target is for the sums. Each process and thread costs a few
 	hundred bytes, so a small file with many of them grows.
 
+*ways*
+	The caller's time per event, worst first, in programs of other shapes with a
+	fifth of the spans: two nested spans; 100,000 names made at run time; 1,000
+	threads, with their creation; recursion 10,000 deep; eight arguments, two of
+	them new strings; counters; and overlapping activities. Each is built as C with
+	the shared and the static library, and as C++.
+
+*shapes*
+	Every command's wall time per event on those traces, worst first, with its
+	output thrown away. There are two more: imported spans of milliseconds, and
+	every function call of zlib's example _enough.c_, if that is installed. Target:
+	per byte of *zstd -dc*, 4 times the cost of the same command on the call tree.
+
+*growth*
+	Every command on the call tree, and on ten times as much. Targets: 11 times the
+	time, and no more memory.
+
+*small*
+	Every command on 100 spans. Target: 5 ms.
+
+*window*
+	A hundredth of the time of the larger of those traces, from its middle.
+	Target: 5% of the time that the whole takes.
+
+*filters*
+	*trc stats* with each kind of filter, on the call tree and on the trace with
+	eight arguments. Target: 1.5 times plain *trc stats*.
+
 # HOW THE PEERS ARE RUN
 
 *uftrace*

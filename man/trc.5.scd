@@ -16,7 +16,8 @@ count within that recording. Records with the same recording id are parts of one
 recording, in whatever files they stand, and a chunk that occurs twice counts
 once.
 
-This is major version 1. A reader skips fields and records that it does not
+This is major version 1, which is frozen: every later trc reads its files whole, and
+the live files of its recorders too. A reader skips fields and records that it does not
 know, and refuses a higher major version.
 
 # FRAMES
