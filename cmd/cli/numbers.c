@@ -125,6 +125,15 @@ static uint8_t *put_double_slowly(uint8_t *at, double number)
     return put_string(at + strlen(text), strpbrk(text, ".e") ? "" : ".0");
 }
 
+/* A name's 0.000001 must print as it was written. Both sides of the division are exact, so it
+ * rounds just as a reader of the decimal will. */
+static uint8_t *put_small_double(uint8_t *at, double number)
+{
+    uint64_t scaled = (uint64_t)llround(number * 1e15);
+    return (double)scaled / 1e15 == number ? put_without_last_zeros(at, scaled, 15)
+                                           : put_double_slowly(at, number);
+}
+
 uint8_t *trc_put_double(uint8_t *at, double number)
 {
     if (isnan(number))
@@ -137,8 +146,9 @@ uint8_t *trc_put_double(uint8_t *at, double number)
         return put_string(at, "Infinity");
     if (number == 0)
         return put_string(at, "0.0");
-    return number >= 1e-5 && number < 1e15 ? put_usual_double(at, number)
-                                           : put_double_slowly(at, number);
+    if (number < 1e-5)
+        return put_small_double(at, number);
+    return number < 1e15 ? put_usual_double(at, number) : put_double_slowly(at, number);
 }
 
 #define APPEND(buffer, put, number)                                                                \
