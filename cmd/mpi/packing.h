@@ -21,7 +21,6 @@ static inline struct trc_text trc_unpack_text(struct trc_cursor *cursor)
 }
 
 #define TRC_PACK(bytes, object) trc_buffer_append(bytes, &(object), sizeof(object))
-#define TRC_UNPACK(cursor, object)                                                                 \
-    trc_cursor_copy(cursor, &(object), sizeof(object))
+#define TRC_UNPACK(cursor, object) trc_cursor_copy(cursor, &(object), sizeof(object))
 
 #endif
