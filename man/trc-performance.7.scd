@@ -307,6 +307,7 @@ recording, *trc stats* must count every span, or the row fails.
 	128 MiB on 2 threads, and 5 MB. Where Chromium and the packages of
 	tests/cli/devtools are installed, also the time from opening the file in a
 	running browser to the first frame after its scripts. Target: a second.
+	With frames the trace is decoded twice, as for *trc stats --frames*.
 
 *merge*
 	Wall time of *trc merge* and of *cat* on four recordings that share the

@@ -147,6 +147,17 @@ def test_a_slow_call_shows_its_metadata_and_leads_to_the_timeline(page, small):
     assert colour_at(page, 0.2, 26) is None and colour_at(page, 0.6, 26)
 
 
+def test_a_slow_call_among_many_threads_scrolls_its_lane_into_view(page, show):
+    show(Recording([Thread(span("slow" if tid == 200 else "work", 0, 900 if tid == 200 else 1),
+                           tid=tid, name="worker") for tid in range(1, 400)]))
+    page.click(".summary >> text=slow")
+    assert page.each(".calls td")[2] == "worker 200"
+    page.click(".calls button")
+    page.mouse.move(*point(page, 0.5, 8))
+    assert page.each("#tip > div") == ["slow", "900 ns, from 0 ns"]
+    assert colour_at(page, 0.5, 8) not in (None, colour_at(page, 0.5, 26))
+
+
 def test_a_timer_has_one_colour_in_the_timeline_the_tables_and_the_flame_graph(page, small):
     flame = flame_colours(page)
     assert flame == {name: swatch(page, name) for name in names(page)}
