@@ -169,7 +169,7 @@ and its help leaves them out.
 Completion for bash (with bash-completion) and zsh is installed with *trc*. It
 offers commands, flags, their values and files, and after *trc record* the
 program's own completion. The scripts ask *trc --complete* _WORD_..., so they
-match the *trc* that is being typed. Outside /usr and /usr/local, add
+match the *trc* that is being typed. For a prefix other than /usr/local, add
 _PREFIX_/share to *XDG_DATA_DIRS* for bash, or _PREFIX_/share/zsh/site-functions
 to _fpath_ for zsh.
 
