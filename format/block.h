@@ -32,6 +32,7 @@ struct trc_span {
  * before time 0. */
 struct trc_block {
     bool holds_activities;
+    bool holds_marks;      /* as instants of depth 0, with no events and no other spans */
     uint32_t stream;       /* an index in the trace's `streams` */
     int64_t start_ns;      /* the time of the event before the first */
     int64_t start_self_ns; /* up to then, of the innermost span that began earlier; never clipped */

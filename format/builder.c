@@ -7,6 +7,7 @@ enum {
     /* So a chunk is full before it has more shapes than a context can name. */
     SHAPE_WEIGHT = 32,
     COLUMN_WEIGHT = 128,
+    EVENTS_FOR_A_MARK = 64, /* with fewer, the copy would add much to the size */
     /* A column that once took a long string gives the memory back. */
     MAX_SPARE_CAPACITY = 256 << 10,
 };
@@ -40,7 +41,8 @@ static void forget_chunk(struct trc_builder *builder)
             memset(builder->known_symbols[i], 0, sizeof builder->known_symbols[i]);
     memset(builder->context_sizes, 0, sizeof builder->context_sizes);
     builder->event_count = builder->rest_count = builder->weight = builder->hidden_count = 0;
-    builder->annotation_count = 0;
+    builder->annotation_count = builder->marks.count = 0;
+    builder->last_mark_ns = 0;
     builder->open_ends_ns.count = builder->open_values.count = 0;
     builder->shapes.count = builder->shape_columns.count = 0;
     builder->shape_indexes.count = builder->hidden.count = 0;
@@ -233,6 +235,20 @@ static void begin(struct trc_builder *builder, uint32_t number, int64_t time_ns,
     trc_builder_settle(builder, pen.top, values);
 }
 
+static void count_instant(struct trc_builder *builder, const struct trc_shape *shape,
+                          const struct trc_value *values)
+{
+    builder->chunk.instants++;
+    if (shape->column_count != 1 || values->type != TRC_TYPE_UNSIGNED)
+        return;
+    int64_t time_ns = builder->stack->time_ns - builder->chunk.start_ns;
+    uint64_t mark[TRC_MARK_NUMBERS] = {shape->label, values->key,
+                                       (uint64_t)(time_ns - builder->last_mark_ns), values->bits};
+    builder->last_mark_ns = time_ns;
+    for (size_t i = 0; i < TRC_MARK_NUMBERS; i++)
+        builder->failed |= !trc_array_push(&builder->marks, mark[i]);
+}
+
 static void count_activity(struct trc_chunk *chunk, int64_t begin_ns)
 {
     chunk->spans++;
@@ -253,7 +269,7 @@ void trc_builder_add(struct trc_builder *builder, uint32_t number, int64_t time_
         mark(builder, number, time_ns);
         append_values(builder, shape, values);
         if (shape->kind == TRC_KIND_INSTANT)
-            builder->chunk.instants++;
+            count_instant(builder, shape, values);
         else if (shape->kind == TRC_KIND_COUNTER)
             builder->chunk.counters++;
         else if (shape->kind == TRC_KIND_ACTIVITY)
@@ -335,6 +351,10 @@ static void describe_columns(struct trc_builder *builder, Trc__Batch *batch)
     batch->delta_rests = trc_bytes_field(builder->delta_rests, builder->rest_count);
     batch->shape_indexes = buffer_field(builder, &builder->shape_indexes);
     batch->hidden = buffer_field(builder, &builder->hidden);
+    if (builder->marks.count / TRC_MARK_NUMBERS <= builder->event_count / EVENTS_FOR_A_MARK + 2) {
+        batch->n_marks = builder->marks.count;
+        batch->marks = builder->marks.items;
+    }
     batch->n_columns = builder->column_numbers.keys.count;
     batch->columns = scratch_array(builder, batch->n_columns, sizeof(void *));
     Trc__Column *messages = scratch_array(builder, batch->n_columns, sizeof *messages);
@@ -407,6 +427,7 @@ void trc_builder_destroy(struct trc_builder **address)
     trc_array_free(&builder->columns);
     trc_buffer_free(&builder->shape_indexes);
     trc_buffer_free(&builder->hidden);
+    trc_array_free(&builder->marks);
     trc_frame_writer_free(&builder->frames);
     free(builder);
     *address = NULL;

@@ -42,6 +42,8 @@ struct trc_builder {
     struct trc_buffer shape_indexes;
     struct trc_buffer hidden;
     size_t hidden_count;
+    TRC_ARRAY(uint64_t) marks;
+    int64_t last_mark_ns;           /* since the chunk's start */
     struct trc_frame_writer frames; /* `frames.frame` is the result */
 
     struct trc_string_cache strings;

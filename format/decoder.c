@@ -82,6 +82,7 @@ bool trc_decode_open_spans(struct trc_decoder *decoder, const struct trc_decodin
     block->start_ns = chunk->start_ns + decoding->offset_ns;
     block->end_ns = chunk->end_ns + decoding->offset_ns;
     block->trailing_hidden_ns = 0;
+    block->holds_marks = false;
     trc_block_clear_timers(block);
     block->holds_activities = trc_batch_holds_activities(batch);
     if (!trc_array_resize(&block->spans, chunk->open_before) ||
@@ -254,6 +255,31 @@ static bool decode_timers(const Trc__Batch *batch, const struct trc_decoding *de
     return true;
 }
 
+static bool decode_marks(const Trc__Batch *batch, const struct trc_decoding *decoding,
+                         struct trc_block *block, struct trc_error *error)
+{
+    int64_t time_ns = block->start_ns;
+    block->holds_marks = true;
+    block->spans.count = 0;
+    for (size_t i = 0; i + TRC_MARK_NUMBERS <= batch->n_marks; i += TRC_MARK_NUMBERS) {
+        uint64_t label = batch->marks[i], key = batch->marks[i + 1], gap_ns = batch->marks[i + 2];
+        if (TRC_MAX(label, key) >= decoding->chunk->label_count ||
+            gap_ns > (uint64_t)(block->end_ns - time_ns))
+            return trc_malformed(error, "a mark is impossible");
+        time_ns += (int64_t)gap_ns;
+        struct trc_span span = {time_ns, time_ns,
+                                .name = trc_decoding_name(decoding, (uint32_t)label),
+                                .kind = TRC_KIND_INSTANT};
+        struct trc_value value = {decoding->labels[key], TRC_TYPE_UNSIGNED,
+                                  .bits = batch->marks[i + 3]};
+        if (!trc_array_push(&block->spans, span) ||
+            (trc_decoding_wants(decoding, value.key) &&
+             !trc_block_set_value(block, (uint32_t)block->spans.count - 1, &value)))
+            return trc_out_of_memory(error);
+    }
+    return true;
+}
+
 bool trc_decode(struct trc_decoder *decoder, const struct trc_decoding *decoding,
                 struct trc_block *block, struct trc_error *error)
 {
@@ -265,6 +291,8 @@ bool trc_decode(struct trc_decoder *decoder, const struct trc_decoding *decoding
         return false;
     if (decoding->is_summary)
         return decode_timers(batch, decoding, block, error);
+    if (decoding->wants_only_marks && batch->n_marks)
+        return decode_marks(batch, decoding, block, error);
     if (!trc_prepare_shapes(decoder, decoding, error))
         return false;
     size_t first = chunk->open_before - decoding->inherited;

@@ -13,7 +13,8 @@ struct trc_decoding {
     int64_t offset_ns;             /* added to every time */
     /* Spans open at the start from this depth on get a begin event, at their true time. */
     uint32_t inherited;
-    bool is_summary; /* as its recording says, which the frame must confirm */
+    bool is_summary;       /* as its recording says, which the frame must confirm */
+    bool wants_only_marks; /* which a batch may or may not list apart */
     /* Columns are decoded only if they are asked for here, or hold a counter's values. */
     bool wants_all_keys;
     const uint32_t *keys;

@@ -54,6 +54,7 @@ enum trc_type {
 #define TRC_FRAME_NAME "trc.frame" /* the end of the frame with this "number", counted from 1 */
 #define TRC_FLOW_OUT_NAME "trc.flow_out" /* with an "id" */
 #define TRC_FLOW_IN_NAME "trc.flow_in"
+#define TRC_MARK_NUMBERS 4 /* for each of a Batch's `marks` */
 /* Keys for what Chrome JSON has outside an event's arguments, and trc outside its metadata. */
 #define TRC_CATEGORY_KEY "trc.category"
 #define TRC_PARTIAL_KEY "trc.partial"

@@ -193,7 +193,7 @@ bool trc_alignment_find(struct trc_alignment *alignment, struct trc_road *road, 
     struct trc_sink sink = {&aligner, take_marks, .waits_for_ends = true, .needs_no_turns = true};
     if (!trc_array_resize(&aligner.marks, road->trace.recordings.count))
         return trc_out_of_memory(error);
-    if (!trc_road_run_with(road, &filter, false, &sink, error))
+    if (!trc_road_run_with(road, &filter, &sink, error))
         return false;
     if (!form_parties(&aligner))
         return trc_out_of_memory(error);

@@ -52,9 +52,13 @@ static bool take_marks(void *context, const struct trc_block *block, struct trc_
 static bool search_unfiltered(struct search *search, struct trc_road *road, struct trc_error *error)
 {
     struct trc_filter by_process = {.processes = road->filter->processes};
-    struct trc_sink sink = {search, take_marks, .wants_key = "number", .waits_for_ends = true,
+    struct trc_sink sink = {search,
+                            take_marks,
+                            .wants_key = "number",
+                            .waits_for_ends = true,
+                            .wants_only_marks = true,
                             .needs_no_turns = true};
-    return trc_road_run_with(road, &by_process, true, &sink, error);
+    return trc_road_run_with(road, &by_process, &sink, error);
 }
 
 static int compare_marks(const void *left, const void *right)

@@ -115,20 +115,19 @@ bool trc_road_reset_window(struct trc_road *road, struct trc_error *error)
                                resolve(&road->trace, road->filter->to, INT64_MAX), error);
 }
 
-static bool run_whole(struct trc_road *road, bool instants_only, const struct trc_sink *sink,
-                      struct trc_error *error)
+static bool run_whole(struct trc_road *road, const struct trc_sink *sink, struct trc_error *error)
 {
     if (!trc_road_set_window(road, INT64_MIN, INT64_MAX, error))
         return false;
     size_t kept = 0;
     TRC_EACH(chunk, &road->plan)
-        if (!instants_only || road->trace.chunks.items[*chunk].chunk.instants)
+        if (!sink->wants_only_marks || road->trace.chunks.items[*chunk].chunk.instants)
             road->plan.items[kept++] = *chunk;
     road->plan.count = kept;
     return trc_road_run(road, sink, error);
 }
 
-bool trc_road_run_with(struct trc_road *road, const struct trc_filter *filter, bool instants_only,
+bool trc_road_run_with(struct trc_road *road, const struct trc_filter *filter,
                        const struct trc_sink *sink, struct trc_error *error)
 {
     const struct trc_filter *own_filter = road->filter;
@@ -137,7 +136,7 @@ bool trc_road_run_with(struct trc_road *road, const struct trc_filter *filter, b
     road->filter = filter;
     road->selection = (struct trc_selection){0};
     bool is_done = trc_selection_prepare(&road->selection, filter, &road->trace, &road->entities)
-                       ? run_whole(road, instants_only, sink, error)
+                       ? run_whole(road, sink, error)
                        : trc_out_of_memory(error);
     trc_selection_free(&road->selection);
     road->filter = own_filter;

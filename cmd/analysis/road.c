@@ -52,6 +52,7 @@ static struct trc_decoding decoding_of(const struct run *run, uint32_t chunk)
                                  .offset_ns = recording->offset_ns,
                                  .inherited = located->inherited,
                                  .is_summary = recording->header.is_summary,
+                                 .wants_only_marks = run->sink->wants_only_marks,
                                  .wants_all_keys = run->sink->wants_all_metadata,
                                  .keys = run->keys.items,
                                  .key_count = run->keys.count};
@@ -201,7 +202,7 @@ static bool take_chunk(void *context, struct trc_job *job, struct trc_error *err
     }
     if (!read_block(run, &worker->fetcher, chunk, &worker->block, error))
         return false;
-    if (worker->block.timers.count)
+    if (worker->block.timers.count || worker->block.holds_marks)
         return select_timers(run, worker, error) &&
                run->sink->take(run->sink->context, &worker->block, job, error);
     if (!complete_and_clip(run, worker, chunk, error))

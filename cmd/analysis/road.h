@@ -95,6 +95,9 @@ struct trc_sink {
     /* The sink only uses spans in the block where they end. That saves finding out early whether
      * one that ends later will be long enough. */
     bool waits_for_ends;
+    /* It looks only at instants with one unsigned value, in a road with no window and no selection
+     * of events. It may then get blocks that `holds_marks`, and no chunk without instants. */
+    bool wants_only_marks;
     bool needs_no_turns; /* it never calls trc_job_wait_turn(), so no worker waits for another */
     /* If not empty, only these recordings are run. The sink `needs_no_turns`, nor time order. */
     struct trc_range recordings;
@@ -125,8 +128,8 @@ bool trc_road_set_window(struct trc_road *road, int64_t from_ns, int64_t to_ns,
 bool trc_road_run(struct trc_road *road, const struct trc_sink *sink, struct trc_error *error);
 
 /* Runs the whole trace with another filter, which has no window, and then puts the road back as it
- * was. With `instants_only` it skips the chunks that have none. */
-bool trc_road_run_with(struct trc_road *road, const struct trc_filter *filter, bool instants_only,
+ * was. */
+bool trc_road_run_with(struct trc_road *road, const struct trc_filter *filter,
                        const struct trc_sink *sink, struct trc_error *error);
 
 /* During a run: no event of job `number` is earlier than this. INT64_MAX past the last job. */

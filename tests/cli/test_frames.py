@@ -10,6 +10,7 @@ import pytest
 
 import generator
 import model
+import reader
 from comparison import assert_stats_match, shown
 from schema import ROOT
 from traces import Recording, Thread, begin, end, frame_mark, one_thread, span
@@ -177,3 +178,18 @@ def test_one_of_several_processes_with_frames_must_be_chosen(trc, write):
     "--frames --tree", "--frames --by thread", "--frames --sort p99"])
 def test_senseless_flags_about_frames_are_usage_errors(trc, write, words):
     assert "frame" in trc("stats", write(GAME), *words.split(), status=2).err
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_marks_that_a_chunk_lists_apart_give_the_same_frames(trc, write, seed):
+    random = Random(seed)
+    events, _ = generator.random_events(random, 3000)
+    times = sorted(random.sample(range(len(events)), 9))
+    for number, place in reversed(list(enumerate(times, 1))):
+        time = next((event.time for event in events[place::-1] if event.time is not None), 0)
+        events.insert(place + 1, frame_mark(time, number))
+    unlisted = write(one_thread(events), chunk_events=500)
+    trc("filter", unlisted, "--redact", "?*[!r]", "-o", "listed.trc")
+    assert sum(len(record.batch.marks) for record in reader.records(trc.folder / "listed.trc")) >= 36
+    for view in (["--frames"], ["--frame", "3..5"]):
+        assert trc.stats("listed.trc", *view) == trc.stats(unlisted, *view)
