@@ -10,11 +10,22 @@ struct trc_recent_row {
     uint32_t row_plus_one;
 };
 
-static struct trc_recent_row *recent_place(const struct trc_tally *tally, struct trc_row_key key)
+struct trc_caller {
+    uint32_t row;
+    uint32_t hash; /* of its path */
+};
+
+/* `callers` is a hash of the path to the row's parent. Unlike that row's number, it is known
+ * without waiting for the look-up before, so the cache misses of a path overlap. */
+static uint32_t hash_of(struct trc_row_key key, uint32_t callers)
 {
-    uint32_t scattered =
-        (key.parent * 0x9e3779b1U + key.group * 0x85ebca6bU + key.kind * 0xc2b2ae35U) >> 8;
-    return &tally->recent.items[(key.name + scattered) & (tally->recent.count - 1)];
+    return key.name +
+           ((callers * 0x9e3779b1U + key.group * 0x85ebca6bU + key.kind * 0xc2b2ae35U) >> 8);
+}
+
+static struct trc_recent_row *recent_place(const struct trc_tally *tally, uint32_t hash)
+{
+    return &tally->recent.items[hash & (tally->recent.count - 1)];
 }
 
 /* Field by field: memcmp() would first store the key, and stall on loading it back wider. */
@@ -26,15 +37,15 @@ static inline bool holds(const struct trc_recent_row *recent, struct trc_row_key
 }
 
 static __attribute__((noinline)) uint32_t find_forgotten_row(struct trc_tally *tally,
-                                                             struct trc_row_key key)
+                                                             struct trc_row_key key, uint32_t hash)
 {
     size_t size = tally->recent.count;
-    if (tally->rows.count * 4 > size && size < 1 << 20 &&
+    if (tally->rows.count * (size < 1 << 17 ? 16 : 2) > size && size < 1 << 20 &&
         !trc_array_resize(&tally->recent, 2 * size))
         return TRC_NONE;
     /* Two rows that share a place would push each other out for ever, so the loser goes next door.
      */
-    struct trc_recent_row *place = recent_place(tally, key);
+    struct trc_recent_row *place = recent_place(tally, hash);
     struct trc_recent_row *neighbour =
         &tally->recent.items[(size_t)(place - tally->recent.items) ^ 1];
     if (holds(neighbour, key))
@@ -46,12 +57,18 @@ static __attribute__((noinline)) uint32_t find_forgotten_row(struct trc_tally *t
 }
 
 /* TRC_NONE without memory. */
-static inline uint32_t find_row(struct trc_tally *tally, struct trc_row_key key)
+static inline uint32_t find_hashed_row(struct trc_tally *tally, struct trc_row_key key,
+                                       uint32_t hash)
 {
-    const struct trc_recent_row *recent = recent_place(tally, key);
+    const struct trc_recent_row *recent = recent_place(tally, hash);
     if (__builtin_expect(holds(recent, key), 1))
         return recent->row_plus_one - 1;
-    return find_forgotten_row(tally, key);
+    return find_forgotten_row(tally, key, hash);
+}
+
+static inline uint32_t find_row(struct trc_tally *tally, struct trc_row_key key)
+{
+    return find_hashed_row(tally, key, hash_of(key, 0));
 }
 
 static bool group_by_arg(struct trc_tally *tally, const struct trc_block *block,
@@ -133,20 +150,26 @@ count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t g
 static bool find_rows(const struct trc_counting *counting, struct trc_tally *tally,
                       const struct trc_block *block, uint32_t group, uint32_t *rows)
 {
-    uint32_t *parents = tally->parents.items;
+    struct trc_caller *callers = tally->callers.items;
     bool as_tree = tally->options.as_tree, by_arg = tally->options.grouping == TRC_BY_ARG;
-    parents[0] = TRC_NONE;
+    callers[0] = (struct trc_caller){TRC_NONE, 0};
     TRC_EACH(span, &block->spans) {
-        bool has_path = as_tree && span->kind == TRC_KIND_SPAN;
-        uint32_t parent = has_path ? parents[span->depth] : TRC_NONE, own_group = group,
-                 row = TRC_NONE;
-        if (!(span->flags & TRC_SPAN_LEFT_OUT) &&
-            ((by_arg && !group_by_arg(tally, block, span, counting->key, &own_group)) ||
-             (row = find_row(tally, (struct trc_row_key){span->name, span->kind, parent,
-                                                         own_group})) == TRC_NONE))
-            return false;
-        parents[span->depth + 1] = row == TRC_NONE ? parent : row;
-        *rows++ = row;
+        struct trc_caller caller =
+            callers[as_tree && span->kind == TRC_KIND_SPAN ? span->depth : 0];
+        uint32_t own_group = group;
+        *rows = TRC_NONE;
+        if (!(span->flags & TRC_SPAN_LEFT_OUT)) {
+            if (by_arg && !group_by_arg(tally, block, span, counting->key, &own_group))
+                return false;
+            struct trc_row_key key = {span->name, span->kind, caller.row, own_group};
+            uint32_t hash = hash_of(key, caller.hash);
+            *rows = find_hashed_row(tally, key, hash);
+            if (*rows == TRC_NONE)
+                return false;
+            caller = (struct trc_caller){*rows, hash + caller.hash * 31 + 1};
+        }
+        callers[span->depth + 1] = caller;
+        rows++;
     }
     return true;
 }
@@ -160,9 +183,10 @@ static bool count_by_path_or_value(const struct trc_counting *counting, struct t
         LEAD = 8
     };
     size_t count = block->spans.count;
-    if (!trc_array_reserve(&tally->parents, 2 * count + 2))
+    if (!trc_array_reserve(&tally->callers, count + 2) ||
+        !trc_array_reserve(&tally->block_rows, count + 1))
         return false;
-    uint32_t *rows = tally->parents.items + count + 2;
+    uint32_t *rows = tally->block_rows.items;
     if (!find_rows(counting, tally, block, group, rows))
         return false;
     for (size_t i = 0; i < count; i++) {

@@ -126,6 +126,7 @@ void trc_tally_free(struct trc_tally *tally)
     trc_intern_free(&tally->keys);
     trc_intern_free(&tally->args);
     trc_array_free(&tally->recent);
-    trc_array_free(&tally->parents);
+    trc_array_free(&tally->callers);
+    trc_array_free(&tally->block_rows);
     trc_buffer_free(&tally->scratch);
 }

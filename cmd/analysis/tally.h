@@ -50,7 +50,8 @@ struct trc_tally {
 
     /* These serve while counting. */
     TRC_ARRAY(struct trc_recent_row) recent;
-    TRC_ARRAY(uint32_t) parents; /* by depth, and after them a block's rows */
+    TRC_ARRAY(struct trc_caller) callers; /* by depth */
+    TRC_ARRAY(uint32_t) block_rows;       /* by span */
     struct trc_buffer scratch;
     uint64_t spans_seen;
     uint32_t span_cost_ps; /* in the block being counted */
