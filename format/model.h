@@ -50,6 +50,8 @@ enum trc_type {
     TRC_TYPE_ENTITY, /* `bits` is its GUID */
 };
 
+/* A span in which its thread waited for the recorder's writer. */
+#define TRC_WAIT_NAME "trc.wait"
 /* Instants with a meaning of their own. Each has one unsigned value. */
 #define TRC_FRAME_NAME "trc.frame" /* the end of the frame with this "number", counted from 1 */
 #define TRC_FLOW_OUT_NAME "trc.flow_out" /* with an "id" */

@@ -210,7 +210,7 @@ static void place(struct trc_recording_thread *thread, struct trc_event *event, 
             continue;
         }
         if (!wait.site && thread == &trc_this_thread)
-            wait = (struct wait){trc_registry_own_site(TRC_KIND_SPAN, "trc.wait"), trc_ticks()};
+            wait = (struct wait){trc_registry_own_site(TRC_KIND_SPAN, TRC_WAIT_NAME), trc_ticks()};
         trc_ring_wait(thread->slot);
     }
 }

@@ -253,6 +253,18 @@ static void append_overhead(struct printer *printer)
     trc_buffer_append_string(&printer->text, "\n");
 }
 
+static void explain_waits(struct printer *printer, const struct trc_lines *lines)
+{
+    const struct trc_ranking *ranking = printer->ranking;
+    uint32_t wait = trc_intern_find(&ranking->road->trace.names, trc_text_of(TRC_WAIT_NAME));
+    TRC_EACH(line, &lines->shown)
+        if (trc_tally_key(ranking->tally, line->row)->name == wait) {
+            trc_buffer_append_string(&printer->text, TRC_WAIT_NAME
+                                     " is time that threads waited for the recorder to catch up\n");
+            return;
+        }
+}
+
 static void fill_instants(struct printer *printer, const struct trc_lines *lines)
 {
     add_column(printer, "count", false, 0);
@@ -321,8 +333,10 @@ bool trc_stats_print_table(const struct trc_ranking *ranking, struct trc_output 
         trc_stats_finish_table(&printer.text, lines->shown.count, lines->left_out);
         if (kind == TRC_KIND_SPAN && ranking->overhead_ns)
             append_overhead(&printer);
-        if (kind == TRC_KIND_SPAN)
+        if (kind == TRC_KIND_SPAN) {
+            explain_waits(&printer, lines);
             render_meters(&printer);
+        }
     }
     if (!printer.text.count)
         trc_buffer_append_string(&printer.text, "no events\n");

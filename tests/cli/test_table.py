@@ -98,3 +98,9 @@ def test_a_narrow_balance_still_names_the_slowest_rank_and_the_fastest(on_termin
                    for rank in range(3)])
     row = ESCAPE.sub("", on_terminal("stats", trace, "--balance", columns=80)).splitlines()[1]
     assert len(row) <= 80 and row.endswith("13.0 ms  rank 2  11.0 ms  rank 0")
+
+
+def test_the_recorders_own_waits_are_explained_where_they_show(trc, write):
+    trace = write(one_thread(span("main", 0, 9, span("trc.wait", 1, 2))))
+    assert "waited for the recorder" in trc("stats", trace).out.splitlines()[-1]
+    assert "waited" not in trc("stats", trace, "--top", 1).out
