@@ -190,6 +190,7 @@ def test_marks_that_a_chunk_lists_apart_give_the_same_frames(trc, write, seed):
         events.insert(place + 1, frame_mark(time, number))
     unlisted = write(one_thread(events), chunk_events=500)
     trc("filter", unlisted, "--redact", "?*[!r]", "-o", "listed.trc")
-    assert sum(len(record.batch.marks) for record in reader.records(trc.folder / "listed.trc")) >= 36
+    records = reader.records(trc.folder / "listed.trc")
+    assert sum(len(record.batch.marks) for record in records) >= 4 * len(times)
     for view in (["--frames"], ["--frame", "3..5"]):
         assert trc.stats("listed.trc", *view) == trc.stats(unlisted, *view)

@@ -136,7 +136,7 @@ static void allocate_until_interrupted(bool is_killed)
     sigaddset(&alarm, SIGALRM);
     sigprocmask(SIG_BLOCK, &alarm, NULL);
     REQUIRE(pthread_create(&(pthread_t){0}, NULL, wait_for_ever, NULL) == 0);
-    signal(SIGALRM, record_once);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = record_once}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 500}}, NULL);
     allocate_under_signals(NULL);
     _exit(is_killed ? 0 : trc_stop() != 0);
