@@ -35,8 +35,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="spans in each run, such as 200k (default: %(default)s)")
     parser.add_argument("--repeats", type=count, default=5, metavar="N",
                         help="take the best of N runs (default: %(default)s)")
-    parser.add_argument("--large", type=count, nargs="?", const=LARGE_SPANS, metavar="N",
-                        help="also measure memory at N spans (default: 1000M)")
+    parser.add_argument("--large", action="store_const", const=LARGE_SPANS,
+                        help="also measure memory and sizes at 1000M spans")
     parser.add_argument("--scratch", type=Path, metavar="FOLDER",
                         help="where traces are written (default: the temporary folder)")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
