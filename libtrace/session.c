@@ -54,6 +54,7 @@ void trc_session_close(enum trc_live_ending ending)
     session->generation = session->thread_count = 0;
     __atomic_store_n(&session->frame_count, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&session->ended_count, 0, __ATOMIC_RELAXED);
+    trc_wake_all(&session->ended_count);
     __atomic_store_n(&session->error_number, 0, __ATOMIC_RELAXED);
 }
 
@@ -108,5 +109,6 @@ void trc_session_free_lane(struct trc_lane *lane)
     lane->written_thread_hash = 0;
     lane->next_free = trc_session.free_lanes;
     trc_session.free_lanes = lane;
-    __atomic_fetch_sub(&trc_session.ended_count, 1, __ATOMIC_RELAXED);
+    if (__atomic_fetch_sub(&trc_session.ended_count, 1, __ATOMIC_RELAXED) == TRC_MOST_ENDED)
+        trc_wake_all(&trc_session.ended_count);
 }

@@ -11,7 +11,8 @@
 #include <trc.h>
 
 enum {
-    TRC_MAX_LANES = 1 << 16
+    TRC_MAX_LANES = 1 << 16,
+    TRC_MOST_ENDED = 64, /* new threads wait on `ended_count` while it is this high */
 };
 
 /* A slot, and what the writers know of it. It serves one thread after another. */

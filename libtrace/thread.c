@@ -11,9 +11,10 @@
 #include <unistd.h>
 
 enum {
-    /* Ended threads wake a writer in batches, and new threads wait if it is this far behind. */
-    ENDED_BATCH = 16,
-    MOST_ENDED = 64,
+    ENDED_BATCH = 16, /* ended threads wake a writer in batches */
+    /* A writer wakes those who wait for it, unless it has failed. A thousand threads that looked
+     * often would leave it no time to run. */
+    LOOK_AGAIN_NS = 100 * 1000 * 1000,
 };
 
 _Thread_local
@@ -117,9 +118,10 @@ static void let_writer_catch_up(void)
 {
     uint32_t ended;
     while (TRC_IS_ON_() && !trc_session_drops() &&
-           (ended = __atomic_load_n(&trc_session.ended_count, __ATOMIC_RELAXED)) >= MOST_ENDED) {
+           (ended = __atomic_load_n(&trc_session.ended_count, __ATOMIC_RELAXED)) >=
+               TRC_MOST_ENDED) {
         trc_session_call_writer();
-        trc_wait_while(&trc_session.ended_count, ended, 200 * 1000);
+        trc_wait_while(&trc_session.ended_count, ended, LOOK_AGAIN_NS);
     }
 }
 
