@@ -6,131 +6,187 @@ trc-performance - what trc costs, and how that is measured
 
 # FIGURES
 
-From one run of *./run bench --large* on a two-core AMD EPYC virtual machine with
-Debian 12, where the floor is 19.5 ns a span. Ratios vary by about 0.1 between
-runs.
+From *./run bench --large* on a two-core AMD EPYC virtual machine with Debian 12,
+where the floor is 19 to 20 ns a span. Ratios vary by about 0.1 between runs. The
+rows from *shapes* to *filters* are the best of 3.
+
+## Recording
 
 [[ *per span*
-:[ *measured*
+:< *measured*
 :[ *target*
-:[ *peers, in the same run*
 |  caller, flat loop
-:  22.2 ns, 1.07x the floor
+:  21.3 ns, 1.05x the floor; OTF2 1.58x, LTTng 6.0x
 :  1.1x: met
-:  OTF2 1.96x, LTTng 6.1x
 |  caller, call tree
-:  24.3 ns, 1.25x
+:  24.1 ns, 1.28x; OTF2 2.44x, uftrace 4.4x, LTTng 7.2x
 :  1.1x: missed
-:  OTF2 2.95x, uftrace 4.2x, LTTng 7.3x
-|  with two arguments, flat
-:  33.3 ns, 1.65x
+|  two arguments, flat
+:  32.5 ns, 1.63x
 :  1.6x: missed
-:  -
-|  with two arguments, tree
-:  49.0 ns, 2.38x
+|  two arguments, tree
+:  44.3 ns, 2.19x; OTF2 3.7x, LTTng 8.0x
 :  1.6x: missed
-:  OTF2 4.7x, LTTng 8.4x
 |  all CPU, into the file
-:  42.1 ns, 2.15x
+:  41.9 ns, 2.21x; OTF2 2.6x, uftrace 6.1x, LTTng 7.7x
 :  2x: missed
-:  OTF2 3.8x, uftrace 5.9x, LTTng 7.9x
-|  not recording
-:  0.25 ns
-:  1 ns: met
-:  -
-|  run-time name, tree and flat
-:  1.99x and 1.57x
-:  2x: met
-:  -
-|  handle, tree and flat
-:  1.22x and 1.02x
-:  1.25x: met
-:  -
-|  handle from Fortran, flat
-:  1.04x
-:  1.25x: met
-:  -
-|  all CPU in summary mode
-:  33.2 ns, 1.69x
+|  all CPU, summary mode
+:  33.3 ns, 1.73x
 :  1.6x: missed
-:  -
+|  not recording
+:  0.26 ns
+:  1 ns: met
+|  run-time name
+:  1.86x in the tree, 1.47x flat
+:  2x: met
+|  handle
+:  1.21x in the tree, 1.05x flat, 1.04x from Fortran
+:  1.25x: met
+|  instrumented function
+:  26.5 ns, 0.34x uftrace's
+:  0.5x: met
 |  meter cpu
-:  1.09x its system calls
+:  1.08x its system calls
 :  1.2x: met
-:  -
 |  meter faults
-:  1.201x its system calls
+:  1.21x its system calls
 :  1.2x: missed
-:  -
-|  activity, tree and flat
-:  46.8 ns and 39.9 ns
-:  -
+|  activity
+:  48.7 ns in the tree, 39.2 ns flat
 :  -
 |  a level that is off
-:  5.2 ns
-:  -
+:  5.3 ns
 :  -
 |  bytes, call tree
-:  1.22
-:  a fifth of uftrace's: met
-:  after zstd -3: uftrace 8.13, OTF2 8.35, LTTng 7.72
-|  bytes, names in any order
-:  1.77
+:  1.22; after zstd -3, uftrace 8.09, OTF2 8.38, LTTng 7.72
+:  a fifth: met
+|  bytes, any order
+:  1.77; uftrace 9.78, OTF2 8.51, LTTng 8.10
 :  -
-:  uftrace 9.85, OTF2 8.58, LTTng 8.11
+|  other shapes
+:  recursion 27 ns, counters 30, activities 37, 1,000 threads 102 to 129, eight arguments 157, 100,000 run-time names 384; C, C++ and static alike
+:  -
 
-[[ *for 10M spans*
-:[ *measured*
+[[ *per process*
+:< *measured*
 :[ *target*
-|  trc stats
-:  91 ms: 23x as fast as uftrace report, 2.15x DuckDB
-:  20x and 2x: met
-|  trc stats --tree
-:  1.71x the time of plain stats
-:  1.5x: missed
-|  trc stats --frames
-:  1.74x
-:  1.5x: missed
-|  trc export --chrome
-:  291 ms: 23x as fast as uftrace dump --chrome
-:  10x: met
-|  trc merge
-:  1.35x the time of cat
-:  2x: met
-|  a command's memory
-:  3 to 26 MiB, and 11 to 43 MiB for 1,000M spans
-:  64 MiB: met
-|  the recorder's memory
-:  3.0 MiB on 1 thread and 16.7 MiB on 16; 3.7 and 18.4 MiB for 1,000M spans
-:  8 MiB and 1 MiB a thread: met
-|  trc_start and trc_stop
-:  0.70 ms
+|  memory
+:  3.2 MiB on 1 thread and 16.5 on 16; 4.1 and 19.0 for 1,000M spans
+:  8 + 1 a thread: met
+|  start and stop
+:  0.67 ms
 :  2 ms: met
 
-These are from a run of their own rows, best of 3:
+## Reading
 
-[[ *other formats*
-:[ *measured*
+[[ *for 10M spans*
+:< *measured*
 :[ *target*
-|  trc stats on 1 GB of JSON
-:  346 MB/s
-:  500 MB/s: missed
-|  the same on 100 MB
-:  3.26x as fast as Node's JSON.parse
-:  5x: missed
-|  its memory on 1 GB
-:  52 MiB
-:  256 MiB: met
-|  --pprof, --folded, --flamegraph
-:  1.82x, 1.77x and 1.73x the time of stats
-:  2x: met
-|  --csv, --perfetto
-:  1.32x and 0.75x the time of --chrome
+|  stats
+:  88 ms: 22x as fast as uftrace report, 2.19x DuckDB
+:  20x, 2x: met
+|  stats --tree
+:  1.65x the time of plain stats
+:  1.5x: missed
+|  stats --frames
+:  1.22x
 :  1.5x: met
+|  stats with a filter
+:  at worst 1.14x
+:  1.5x: met
+|  export --chrome
+:  227 ms: 31x as fast as uftrace dump --chrome
+:  10x: met
+|  --csv, --perfetto
+:  1.28x and 0.70x the time of --chrome
+:  1.5x: met
+|  --pprof, --folded, --flamegraph
+:  1.02x, 1.01x and 1.07x the time of stats
+:  2x: met
+|  report
+:  2.05x the time of stats, 2.66x with frames, 1.56x for 1,000M spans
+:  3x: met
+|  its memory
+:  29 to 76 MiB; 46 for 1,000M spans
+:  128 MiB: met
+|  its size
+:  1.6 to 2.3 MB; 1.6 for 1,000M spans
+:  5 MB: met
+|  drawn in
+:  0.25 to 0.33 s
+:  1 s: met
+|  merge
+:  1.54x the time of cat
+:  2x: met
+|  a command's memory
+:  4 to 28 MiB; 11 to 42 for 1,000M spans
+:  64 MiB: met
+
+[[ *other sizes*
+:< *measured*
+:[ *target*
+|  100 spans
+:  1.2 to 2.0 ms for each command
+:  5 ms: met
+|  10x the spans
+:  at worst 10.0x the time
+:  11x: met
+|  their memory
+:  1.14x to 1.62x, which is 0.5 to 11 MiB more
+:  1x: missed
+|  a 1% window
+:  1% to 4% of the whole's time
+:  5%: met
+|  other shapes
+:  236 of 246 pairs of command and shape; the rest up to 13x
+:  4x by byte: missed
+|  1,000 files
+:  1.07x the time of one file, in 14 MiB; 49 MiB with --balance or --save
+:  1.5x, 64 MiB: met
+|  saved summary
+:  19 KB for 10M spans, and 31 KB for 100M
+:  32 KB: met
+|  the same of 1,000M
+:  42 KB
+:  32 KB: missed
+|  trc-mpi, 2 ranks
+:  1.85x as fast as 1, on a folder and on one file
+:  1.8x: met
+
+[[ *Chrome JSON*
+:< *measured*
+:[ *target*
+|  stats on 1 GB
+:  883 MB/s
+:  500 MB/s: met
+|  stats on 100 MB
+:  7.1x as fast as Node's JSON.parse
+:  5x: met
+|  memory
+:  34 MiB; 47 for 5 GB in random order
+:  256 MiB: met
+|  after import
+:  0.49 of gzip's size, over 13 real traces; singly 0.22 to 2.7
+:  0.5: met
+
+## An estimate for a cluster
+
+One rank of *trc-mpi* reads 60M spans a second, and two ranks 92% of twice that. At
+those rates, 10^12 spans in a file for each rank would take about 18 s on 1,000
+cores. This is an estimate from two cores. It needs a file system that gives the
+1.2 TB at 70 GB/s; at 10 GB/s, reading them would take two minutes.
+
+## The gate
+
+In the test suite's seeded simulations of *trc diff --fail-above 5%*, with 5 runs a
+side, 50 timers and 3% of noise between runs, under 5% of 200 unchanged pairs raise
+an alarm, and over 95% of 200 pairs with one timer 15% slower do. That holds whether
+each timer has its own noise or the whole run has one. A few runs that are far off
+widen the intervals, and can hide a slowdown.
 
 ## Where the missed targets go
 
-In the call tree, mispredicted calls already take 12 of the floor's 19 ns, so
+In the call tree, mispredicted calls already take 13 of the floor's 19 ns, so
 the 35 or so instructions of an event no longer hide behind the clock read. A
 bare clock read and store in a shared library measures 1.03x there.
 
@@ -138,12 +194,21 @@ The writer adds about 16 ns a span: 8 to encode, 5 in zstd and the rest in the
 kernel. With two arguments it needs over 30 ns, which is more than the caller's
 own 22 in a flat loop, so a loop that does nothing but record waits for it.
 
-*--tree* adds into 5,400 rows that do not fit in the cache, and half of its time
-is there. *--frames* decodes the trace twice, since it must know the frames'
-ends before it can split spans.
+*--tree* adds into 5,400 rows and their histograms, which do not fit in a core's
+1 MiB of cache. Half of its time is there, mostly in waiting for those loads.
 
-JSON is parsed on all cores, but inflating gzip and encoding the sorted events
-each take one.
+Memory grows with the length because the catalog holds about 100 bytes for each
+chunk of 32,000 spans, and because longer runs fill more of the histograms.
+
+Nine of the ten slow pairs have 100,000 names, where the cost goes by rows and not
+by bytes: *stats* spends a fifth of its time on cache misses in counting, and most
+of the rest on one core, in joining, sorting and printing 100,000 rows. It takes
+about 100 MiB there. The tenth is *info* on activities, which it must decode to
+learn their threads; for spans it reads only the index.
+
+A summary is exact, so it grows with the number of buckets in use and with the
+logarithm of their counts. Timers that each spread over five powers of ten pass
+32 KB too.
 
 # RUNNING THE BENCHMARK
 
@@ -160,7 +225,8 @@ Each line gives the measured figure, its ratio to what it is compared with, the
 target, and _met_ or _MISSED_. The exit status is 1 if a measurement could not be
 made; a missed target does not change it. Traces go in a temporary folder, or
 under *--scratch* _FOLDER_, and are removed afterwards. The default run needs
-about 2 GB there. *--large* adds runs of 1,000M spans to the memory rows.
+about 2 GB there. *--large* adds runs of 1,000M spans to the rows of memory and size,
+and needs about 12 GB.
 
 A peer that is not installed is skipped by name.
 
@@ -307,7 +373,6 @@ recording, *trc stats* must count every span, or the row fails.
 	128 MiB on 2 threads, and 5 MB. Where Chromium and the packages of
 	tests/cli/devtools are installed, also the time from opening the file in a
 	running browser to the first frame after its scripts. Target: a second.
-	With frames the trace is decoded twice, as for *trc stats --frames*.
 
 *merge*
 	Wall time of *trc merge* and of *cat* on four recordings that share the
