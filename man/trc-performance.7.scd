@@ -138,7 +138,7 @@ rows from *shapes* to *filters* are the best of 3.
 :  1% to 4% of the whole's time
 :  5%: met
 |  other shapes
-:  236 of 246 pairs of command and shape; the rest up to 13x
+:  211 of 221 pairs of command and shape; the rest up to 13x
 :  4x by byte: missed
 |  1,000 files
 :  1.07x the time of one file, in 14 MiB; 49 MiB with --balance or --save
