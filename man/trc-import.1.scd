@@ -124,7 +124,7 @@ the byte offset of the trouble in the uncompressed text, and exit status 3.
 :  1,048,576, and 64 MiB of text
 
 Memory does not grow with the number of events, which are sorted in temporary
-files. Each JSON input holds one descriptor.
+files.
 
 # EXAMPLE
 

@@ -6,7 +6,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <sys/resource.h>
 
 enum {
     BYTE_ORDER_MARK_SIZE = 3,
@@ -79,14 +78,6 @@ static bool settle_extent(struct trc_importer *importer, struct trc_error *error
            trc_out_of_memory(error);
 }
 
-/* Each converted file stays open, and a job can have thousands of ranks. */
-static void allow_more_descriptors(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
-}
-
 bool trc_import_if_json(struct trc_trace *trace, struct trc_file *file, struct trc_error *error)
 {
     TRC_AUTO(trc_source_free) struct trc_source source = {.descriptor = file->descriptor};
@@ -105,7 +96,6 @@ bool trc_import_if_json(struct trc_trace *trace, struct trc_file *file, struct t
     if (!trc_import_document(&importer, &source, error) || !settle_extent(&importer, error) ||
         !trc_import_pair(&importer, error))
         return false;
-    allow_more_descriptors();
     trc_close(&file->descriptor);
     file->descriptor = trc_temporary_file();
     file->is_temporary = true;
