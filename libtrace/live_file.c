@@ -79,8 +79,9 @@ static bool create_file(struct trc_live_file *live, const struct trc_held_file *
     /* It holds the same data, so it is no more readable than the trace. */
     fchmod(file->descriptor, trace->status.st_mode & 0666);
     trc_held_lock(file);
-    /* Btrfs would need a new block for every rewrite of a page. Others refuse the flag. */
-    ioctl(file->descriptor, FS_IOC_SETFLAGS, &(int){FS_NOCOW_FL});
+    /* Btrfs would need a new block for every rewrite of a page. Others refuse the flag. The kernel
+     * reads one int, but the request's number says a long, and Valgrind believes that. */
+    ioctl(file->descriptor, FS_IOC_SETFLAGS, (int[2]){FS_NOCOW_FL});
     return true;
 }
 
