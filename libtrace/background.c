@@ -2,6 +2,7 @@
 
 #include "format/io.h"
 #include "libtrace/activity.h"
+#include "libtrace/errand.h"
 #include "libtrace/function_spans.h"
 #include "libtrace/lane.h"
 #include "libtrace/ledger.h"
@@ -23,8 +24,15 @@ enum {
     ROUNDS_BEHIND_PER_HELPER = 8,
 };
 
+enum leader_state {
+    LEADER_STARTING,
+    LEADER_STARTED,
+    LEADER_FAILED,
+};
+
 static struct background {
     pthread_t leader;
+    uint32_t leader_state; /* atomic */
     pthread_t helpers[MOST_HELPERS];
     unsigned helper_count;
     struct trc_trace_file file;
@@ -205,14 +213,45 @@ static void *lead(void *unused)
     return unused;
 }
 
-int trc_background_start(void)
+static void settle_leader(enum leader_state state)
+{
+    __atomic_store_n(&background.leader_state, state, __ATOMIC_RELEASE);
+    trc_wake_all(&background.leader_state);
+}
+
+static bool has_leader(void)
+{
+    uint32_t state;
+    while ((state = __atomic_load_n(&background.leader_state, __ATOMIC_ACQUIRE)) == LEADER_STARTING)
+        trc_wait_while(&background.leader_state, state, PERIOD_NS);
+    return state == LEADER_STARTED;
+}
+
+/* Whoever asked may have gone on by now, so a failure is that of the recording. */
+static void spawn_leader_on_errand(void)
+{
+    int failure = trc_spawn(&background.leader, lead, NULL);
+    if (failure)
+        trc_trace_file_fail(&(struct trc_error){.number = failure});
+    settle_leader(failure ? LEADER_FAILED : LEADER_STARTED);
+}
+
+int trc_background_start(bool may_be_in_handler)
 {
     background = (struct background){.file.mutex = PTHREAD_MUTEX_INITIALIZER};
-    return trc_spawn(&background.leader, lead, NULL);
+    if (may_be_in_handler && trc_errand_run(spawn_leader_on_errand))
+        return 0;
+    int failure = trc_spawn(&background.leader, lead, NULL);
+    settle_leader(failure ? LEADER_FAILED : LEADER_STARTED);
+    if (!failure)
+        trc_errands_prepare(become_writer);
+    return failure;
 }
 
 void trc_background_flush(void)
 {
+    if (!has_leader())
+        return;
     __atomic_store_n(&background.flush_wants_file, !is_catching_up, __ATOMIC_RELAXED);
     uint32_t ticket = __atomic_add_fetch(&background.flushes_asked, 1, __ATOMIC_RELEASE), done;
     trc_session_call_writer();
@@ -232,8 +271,9 @@ int trc_background_catch_up(void)
 void trc_background_stop(void)
 {
     /* As the last thread of the process, the leader itself runs the exit handlers. */
-    if (pthread_equal(background.leader, pthread_self()))
-        return;
-    ask_to_stop();
-    pthread_join(background.leader, NULL);
+    if (has_leader() && !pthread_equal(background.leader, pthread_self())) {
+        ask_to_stop();
+        pthread_join(background.leader, NULL);
+    }
+    trc_errands_release();
 }

@@ -3,8 +3,11 @@
 #ifndef TRC_LIBTRACE_BACKGROUND_H
 #define TRC_LIBTRACE_BACKGROUND_H
 
-/* For an open session. Returns 0 or an errno. */
-int trc_background_start(void);
+#include <stdbool.h>
+
+/* For an open session. Returns 0 or an errno. Only a forked child may call it in a signal handler,
+ * with the shield raised. */
+int trc_background_start(bool may_be_in_handler);
 
 /* Returns once all that was recorded before the call is written, or the recording has failed. */
 void trc_background_flush(void);

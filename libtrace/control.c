@@ -135,7 +135,13 @@ static void close_session(enum trc_live_ending ending)
     trc_session_close(ending);
 }
 
-static int begin_recording(uint32_t generation, bool may_wait)
+enum occasion {
+    BY_CALL,
+    BY_EVENT, /* a forked child's first */
+    BY_EVENT_MAYBE_IN_HANDLER,
+};
+
+static int begin_recording(uint32_t generation, enum occasion occasion)
 {
     struct trc_header header;
     describe_process(&header);
@@ -143,8 +149,9 @@ static int begin_recording(uint32_t generation, bool may_wait)
     if (!control.can_append || !trc_destination_reclaim(&trc_session.trace))
         failure = trc_destination_claim(&control.destination, &header, &trc_session.trace);
     failure = failure ? failure : open_session(&header);
-    failure = failure ? failure : trc_background_start();
-    if (!failure && may_wait) /* so that the file has its header, however soon the program dies */
+    failure = failure ? failure : trc_background_start(occasion == BY_EVENT_MAYBE_IN_HANDLER);
+    /* So that the file has its header, however soon the program dies. An event does not wait. */
+    if (!failure && occasion == BY_CALL)
         trc_background_flush();
     TRC_LOCK_TO_END_OF_BLOCK;
     if (failure)
@@ -178,8 +185,9 @@ static void start_if_pending(void)
         return;
     struct trc_shield shield = trc_raise_shield();
     trc_this_thread.is_muted = true;
-    /* This may be a handler that has interrupted malloc(), which the writer needs. */
-    complain(begin_recording(control.last_generation, false));
+    complain(begin_recording(control.last_generation, trc_may_be_in_handler(&shield)
+                                                          ? BY_EVENT_MAYBE_IN_HANDLER
+                                                          : BY_EVENT));
     trc_this_thread.is_muted = false;
     trc_lower_shield(&shield);
 }
@@ -283,7 +291,7 @@ static int start_with(const struct trc_options *options, bool is_directed)
     if (failure)
         return failure;
     return begin_recording(
-        trc_session_pending_start() ? control.last_generation : next_generation(), true);
+        trc_session_pending_start() ? control.last_generation : next_generation(), BY_CALL);
 }
 
 static int start(struct trc_options options)

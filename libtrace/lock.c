@@ -25,6 +25,18 @@ void trc_lower_shield(const struct trc_shield *shield)
     pthread_sigmask(SIG_SETMASK, &shield->signals, NULL);
 }
 
+/* A handler runs with its signal blocked, unless it was set up not to. */
+bool trc_may_be_in_handler(const struct trc_shield *shield)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigismember(&shield->signals, number) == 1 ||
+            (sigaction(number, NULL, &action) == 0 && (action.sa_flags & SA_NODEFER)))
+            return true;
+    }
+    return false;
+}
+
 struct trc_shield trc_lock(void)
 {
     struct trc_shield shield = trc_raise_shield();
@@ -66,19 +78,8 @@ void trc_wake_all(uint32_t *word)
     futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL);
 }
 
-/* glibc allocates only for a thread that needs a new stack, and a forked child keeps the stacks of
- * its parent's threads for reuse. Ours are a little short, so that the program's threads leave them
- * to the child's writer, which a handler may have to start while it interrupts malloc(). */
 int trc_spawn(pthread_t *thread, void *(*function)(void *), void *argument)
 {
-    pthread_attr_t attributes;
-    size_t usual_size;
-    pthread_attr_init(&attributes);
-    pthread_attr_getstacksize(&attributes, &usual_size);
-    pthread_attr_setstacksize(&attributes, usual_size - usual_size / 8);
-    struct trc_shield shield = trc_raise_shield();
-    int failure = pthread_create(thread, &attributes, function, argument);
-    trc_lower_shield(&shield);
-    pthread_attr_destroy(&attributes);
-    return failure;
+    TRC_SHIELD_TO_END_OF_BLOCK;
+    return pthread_create(thread, NULL, function, argument);
 }

@@ -21,6 +21,9 @@ void trc_lower_shield(const struct trc_shield *shield);
     __attribute__((cleanup(trc_lower_shield), unused)) const struct trc_shield shield =            \
         trc_raise_shield()
 
+/* Whether the shield may have been raised in a signal handler. */
+bool trc_may_be_in_handler(const struct trc_shield *shield);
+
 /* The lock comes with the shield, so a handler never finds it held by its own thread. Nothing may
  * call malloc() under it, since a handler that waits for it may have interrupted malloc(). */
 struct trc_shield trc_lock(void);

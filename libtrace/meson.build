@@ -9,6 +9,7 @@ recorder_sources = files(
   'destination.c',
   'encode.c',
   'entity.c',
+  'errand.c',
   'flight.c',
   'function_spans.c',
   'held_file.c',

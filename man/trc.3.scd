@@ -41,11 +41,9 @@ A program records from *trc_start*() until *trc_stop*() or its exit. With
 Every call is safe on any thread. The macros, and the functions that record an
 event, are safe in signal handlers too, and leave _errno_ alone. The macros
 evaluate their arguments only while recording. A forked child's first event starts
-its recording and its writer thread. That too may be in a handler, even one that
-interrupts *malloc*(3), since the thread reuses the stack of the parent's writer.
-The C library offers no other way, so a child that is creating or joining a
-thread, or whose threads have a stack size of their own, must record once outside
-a handler first.
+its recording and its writer thread. With glibc that too may be in a handler, even
+one that interrupts *malloc*(3) or *pthread_create*(3). Until then the child has no
+thread of trc's, so it can call *unshare*(2).
 
 Misuse, such as an unknown handle, a second end or a negative duration, changes
 no other figure, and is counted in the trace as _misuses_.

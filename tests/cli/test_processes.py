@@ -86,7 +86,21 @@ def test_a_fork_does_not_deadlock_against_a_handler_that_interrupts_malloc(trc, 
 
 @pytest.mark.unsanitized("a sanitizer's own malloc and fork handlers replace those in question")
 @pytest.mark.parametrize("arenas", ["1", "8"])
-def test_a_child_can_start_recording_in_a_handler_that_interrupts_malloc(trc, scenario, arenas):
+def test_a_child_can_start_in_a_handler_that_interrupts_malloc_or_pthread_create(
+        trc, scenario, arenas):
     scenario("children_start_in_handlers", 100, env={"MALLOC_ARENA_MAX": arenas})
     children = [name for name in scenario.files() - {"app.trc"} if name.endswith(".trc")]
     assert counts(trc, *children) == {"handler": 100}
+
+
+@forks_with_threads
+def test_children_and_their_children_lose_nothing_if_only_handlers_record(trc, scenario):
+    scenario("generations_start_in_handlers", 3)
+    assert len(scenario.files()) == 4
+    assert counts(trc, *scenario.files(), "--exclude", "trc.wait") == {"handler": 600000}
+
+
+@forks_with_threads
+def test_a_child_has_no_thread_of_the_library_before_it_records(scenario):
+    assert scenario("child_has_one_thread") == {}
+    assert scenario.files() == {"app.trc"}

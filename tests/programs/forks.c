@@ -1,6 +1,8 @@
 /* Programs with children. */
 #include "scenario.h"
 
+#include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/time.h>
@@ -128,34 +130,107 @@ static void *wait_for_ever(void *argument UNUSED)
     return NULL;
 }
 
-/* Its thread takes any spare stack of the usual size, and no signal. */
-static void allocate_until_interrupted(bool is_killed)
+static void *end_at_once(void *argument UNUSED)
+{
+    return NULL;
+}
+
+/* The threads take every stack that the parent's have left for reuse, and no signal. */
+static void use_up_spare_stacks(void)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    for (size_t size = 16 << 20; size >= 64 << 10; size /= 2) {
+        pthread_attr_setstacksize(&attributes, size);
+        REQUIRE(pthread_create(&(pthread_t){0}, &attributes, wait_for_ever, NULL) == 0);
+    }
+}
+
+static void create_threads_under_signals(void)
+{
+    sigset_t all, none;
+    pthread_attr_t attributes;
+    sigfillset(&all);
+    sigemptyset(&none);
+    pthread_attr_init(&attributes);
+    pthread_attr_setsigmask_np(&attributes, &all);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    while (!finished) {
+        pthread_t thread;
+        REQUIRE(pthread_create(&thread, &attributes, end_at_once, NULL) == 0);
+        pthread_join(thread, NULL);
+    }
+}
+
+/* Each bit of `number` is one of the ways in which the children differ. */
+static void work_until_interrupted(int64_t number)
 {
     sigset_t alarm;
     sigemptyset(&alarm);
     sigaddset(&alarm, SIGALRM);
     sigprocmask(SIG_BLOCK, &alarm, NULL);
-    REQUIRE(pthread_create(&(pthread_t){0}, NULL, wait_for_ever, NULL) == 0);
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = record_once}, NULL);
+    use_up_spare_stacks();
+    struct sigaction action = {.sa_handler = record_once, .sa_flags = number & 1 ? SA_NODEFER : 0};
+    sigaction(SIGALRM, &action, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 500}}, NULL);
-    allocate_under_signals(NULL);
-    _exit(is_killed ? 0 : trc_stop() != 0);
+    if (number & 2)
+        create_threads_under_signals();
+    else
+        allocate_under_signals(NULL);
+    _exit(number & 4 ? 0 : trc_stop() != 0);
 }
 
+/* All at once, since one that interrupts malloc() can take a second. */
 static void children_start_in_handlers(char **words)
 {
     start();
     for (int64_t left = number(words[0]); left > 0; left--) {
         pid_t child = fork();
+        REQUIRE(child >= 0);
         if (child == 0)
-            allocate_until_interrupted(left % 2);
-        reap(child);
+            work_until_interrupted(left);
     }
+    for (int status; wait(&status) > 0;)
+        REQUIRE(status == 0);
+    stop();
+}
+
+static void record_many(int signal UNUSED)
+{
+    record_spans("handler", 200000);
+}
+
+/* Each generation starts in a handler, and records more there than a ring holds. */
+static void generations_start_in_handlers(char **words)
+{
+    signal(SIGUSR1, record_many);
+    start();
+    for (int64_t left = number(words[0]); left > 0; left--) {
+        pid_t child = fork();
+        if (child) {
+            reap(child);
+            break;
+        }
+        raise(SIGUSR1);
+    }
+    stop();
+}
+
+/* The kernel allows this call only in a process with one thread. */
+static void child_has_one_thread(char **words UNUSED)
+{
+    start();
+    pid_t child = fork();
+    if (child == 0)
+        _exit(unshare(CLONE_THREAD) != 0 && errno == EINVAL);
+    reap(child);
     stop();
 }
 
 const struct scenario fork_scenarios[] = {
     {"children_start_in_handlers", children_start_in_handlers},
+    {"generations_start_in_handlers", generations_start_in_handlers},
+    {"child_has_one_thread", child_has_one_thread},
     {"child_records", child_records},
     {"child_execs", child_execs},
     {"fork_among_threads", fork_among_threads},
