@@ -34,8 +34,7 @@ no such timer. The figures are those of *trc stats* with the same filter.
 
 *3*
 	None is exceeded, but the input is damaged, the recorder dropped events, or the
-	start of a flight recording is gone; *trc filter* makes an ordinary trace of the
-	rest.
+	start of a flight recording is gone.
 
 *4*
 	A budget is exceeded, or matches no timer.

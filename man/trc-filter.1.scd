@@ -16,7 +16,9 @@ filter on the input, self time included. *trc*(7) says when a second window can
 only estimate self time.
 
 The names and metadata of events that are left out, and redacted values, are
-nowhere in the output's bytes. The names of the host, program and threads stay.
+nowhere in the output's bytes. The names of the host, program and threads stay,
+and so does the record of what the input lacked: dropped events, damage, or the
+start of a flight recording.
 
 The input may be the trace of a running program, so *--from -10s* takes a
 snapshot of its last ten seconds. Without a filter, it does what *trc-merge*(1)

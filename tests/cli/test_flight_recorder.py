@@ -85,6 +85,18 @@ def test_no_gate_passes_once_the_start_is_gone(trc, scenario, tmp_path):
     scenario("flood", "app.trc", ROUNDS, env=KEEP)
     (tmp_path / "trc.yaml").write_text("budgets: {name: main, count: 1}")
     trc("stats", "app.trc", "--save", "summary.trc")
-    for path in ("app.trc", "summary.trc"):
+    trc("filter", "app.trc", "--include", "main", "-o", "slice.trc")
+    trc("filter", "slice.trc", "--from", "-1ms", "-o", "again.trc")
+    for path in ("app.trc", "summary.trc", "slice.trc", "again.trc"):
         assert "oldest events are gone" in trc("check", "-c", "trc.yaml", path, status=3).err
         trc("diff", path, path, "--fail-above", "5%", status=3)
+
+
+def test_a_slice_says_that_the_start_is_gone_even_if_it_keeps_nothing(trc, scenario):
+    scenario("flood", "app.trc", ROUNDS, env=KEEP)
+    trc("filter", "app.trc", "--include", "absent", "-o", "unnamed.trc")
+    trc("filter", "app.trc", "--to", "0", "-o", "early.trc")
+    for path in ("unnamed.trc", "early.trc"):
+        result = trc("stats", path)
+        assert result.out == "no events\n" and "oldest events are gone" in result.err
+        trc("verify", path)
