@@ -138,52 +138,54 @@ bool trc_slice_add_timer(struct trc_slice_tables *tables, const struct trc_timer
  * secret. */
 static bool keeps_entity(const struct trc_slice_tables *tables, uint32_t index)
 {
-    return tables->road->entities.items.items[index].process == tables->recording->process &&
-           (!tables->road->filter->redact.patterns.count || tables->is_named.items[index]);
+    return !tables->road->filter->redact.patterns.count || tables->is_named.items[index];
 }
 
-static bool add_entities(struct trc_slice_tables *tables, struct trc_error *error)
+static bool add_entity(struct trc_slice_tables *tables, uint32_t part, struct trc_error *error)
 {
-    const struct trc_entities *entities = &tables->road->entities;
-    Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
+    const struct trc_entity *entity = &tables->road->entities.items.items[part];
+    if (!keeps_entity(tables, part))
+        return true;
     Trc__Entity message = TRC__ENTITY__INIT;
+    message.guid = entity->guid;
+    Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
+    attachment.part = part;
     attachment.body_case = TRC__ATTACHMENT__BODY_ENTITY;
     attachment.entity = &message;
-    for (; attachment.part < entities->items.count; attachment.part++) {
-        const struct trc_entity *entity = &entities->items.items[attachment.part];
-        message.guid = entity->guid;
-        if (keeps_entity(tables, attachment.part) &&
-            (!trc_slice_label(tables, entity->name, &message.name, error) ||
-             !trc_slice_label(tables, entity->type, &message.type, error) ||
-             !trc_writer_add_attachment(&tables->writer, &attachment, error)))
-            return false;
-    }
-    return true;
+    return trc_slice_label(tables, entity->name, &message.name, error) &&
+           trc_slice_label(tables, entity->type, &message.type, error) &&
+           trc_writer_add_attachment(&tables->writer, &attachment, error);
 }
 
-static bool add_links(struct trc_slice_tables *tables, struct trc_error *error)
+static bool add_link(struct trc_slice_tables *tables, uint32_t part, struct trc_error *error)
 {
     const struct trc_entities *entities = &tables->road->entities;
-    TRC_EACH(link, &entities->links) {
-        if (!keeps_entity(tables, link->from) ||
-            (link->to != TRC_NONE && !keeps_entity(tables, link->to)))
-            continue;
-        Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
-        Trc__Link message = TRC__LINK__INIT;
-        attachment.part =
-            (uint32_t)(entities->items.count + (size_t)(link - entities->links.items));
-        attachment.body_case = TRC__ATTACHMENT__BODY_LINK;
-        attachment.link = &message;
-        message.from_guid = entities->items.items[link->from].guid;
-        message.kind = (Trc__LinkKind)link->kind;
-        message.to_guid = link->to == TRC_NONE ? 0 : entities->items.items[link->to].guid;
-        if (link->to == TRC_NONE &&
-            !trc_slice_label(tables, link->label, &message.label_plus_one, error))
+    const struct trc_entity_link *link = &entities->links.items[part - entities->items.count];
+    bool leads_to_label = link->to == TRC_NONE;
+    if (!keeps_entity(tables, link->from) || (!leads_to_label && !keeps_entity(tables, link->to)))
+        return true;
+    uint32_t label = 0;
+    if (leads_to_label && !trc_slice_label(tables, link->label, &label, error))
+        return false;
+    Trc__Link message = TRC__LINK__INIT;
+    message.from_guid = entities->items.items[link->from].guid;
+    message.kind = (Trc__LinkKind)link->kind;
+    message.to_guid = leads_to_label ? 0 : entities->items.items[link->to].guid;
+    message.label_plus_one = leads_to_label ? label + 1 : 0;
+    Trc__Attachment attachment = TRC__ATTACHMENT__INIT;
+    attachment.part = part;
+    attachment.body_case = TRC__ATTACHMENT__BODY_LINK;
+    attachment.link = &message;
+    return trc_writer_add_attachment(&tables->writer, &attachment, error);
+}
+
+static bool add_attachments(struct trc_slice_tables *tables, struct trc_error *error)
+{
+    size_t entity_count = tables->road->entities.items.count;
+    for (uint32_t part = tables->first_parts.items[tables->recording->process]; part != TRC_NONE;
+         part = tables->next_parts.items[part])
+        if (!(part < entity_count ? add_entity : add_link)(tables, part, error))
             return false;
-        message.label_plus_one += link->to == TRC_NONE;
-        if (!trc_writer_add_attachment(&tables->writer, &attachment, error))
-            return false;
-    }
     return true;
 }
 
@@ -193,8 +195,7 @@ static bool finish_recording(struct trc_slice_tables *tables, bool more_follow,
     bool is_kept = trc_road_keeps_recording(
         tables->road, (uint32_t)(tables->recording - tables->road->trace.recordings.items));
     return trc_summary_writer_flush(&tables->timers, error) &&
-           (!is_kept || tables->writer.header.is_summary ||
-            (add_entities(tables, error) && add_links(tables, error))) &&
+           (!is_kept || tables->writer.header.is_summary || add_attachments(tables, error)) &&
            trc_writer_finish(&tables->writer, &tables->end, more_follow, error);
 }
 
@@ -223,6 +224,26 @@ static void choose_recordings(struct trc_slice_tables *tables)
             tables->last_recording = i;
 }
 
+/* So that each of thousands of ranks does not look through the entities of all. */
+static bool chain_parts_by_process(struct trc_slice_tables *tables)
+{
+    const struct trc_entities *entities = &tables->road->entities;
+    size_t entity_count = entities->items.count;
+    if (!trc_array_resize(&tables->first_parts, tables->road->trace.recordings.count) ||
+        !trc_array_resize(&tables->next_parts, entity_count + entities->links.count))
+        return false;
+    TRC_EACH(first, &tables->first_parts)
+        *first = TRC_NONE;
+    for (uint32_t part = (uint32_t)tables->next_parts.count; part-- > 0;) {
+        uint32_t entity =
+            part < entity_count ? part : entities->links.items[part - entity_count].from;
+        uint32_t *first = &tables->first_parts.items[entities->items.items[entity].process];
+        tables->next_parts.items[part] = *first;
+        *first = part;
+    }
+    return true;
+}
+
 bool trc_slice_go_to(struct trc_slice_tables *tables, uint32_t index, struct trc_error *error)
 {
     for (; tables->next_recording <= index; tables->next_recording++) {
@@ -240,7 +261,8 @@ bool trc_slice_tables_start(struct trc_slice_tables *tables)
     choose_recordings(tables);
     tables->timers.writer = &tables->writer;
     return trc_array_resize(&tables->labels, tables->road->trace.names.keys.count) &&
-           trc_array_resize(&tables->is_named, tables->road->entities.items.count);
+           trc_array_resize(&tables->is_named, tables->road->entities.items.count) &&
+           chain_parts_by_process(tables);
 }
 
 void trc_slice_note_value(struct trc_slice_tables *tables, const struct trc_value *value)
@@ -265,4 +287,6 @@ void trc_slice_tables_free(struct trc_slice_tables *tables)
     trc_summary_writer_free(&tables->timers);
     trc_array_free(&tables->labels);
     trc_array_free(&tables->is_named);
+    trc_array_free(&tables->first_parts);
+    trc_array_free(&tables->next_parts);
 }

@@ -24,6 +24,9 @@ struct trc_slice_tables {
     uint32_t latest_recording;                /* and ends */
     TRC_ARRAY(struct trc_slice_label) labels; /* by name */
     TRC_ARRAY(bool) is_named;                 /* by entity: a value that was kept names it */
+    /* Attachments are numbered as parts: all entities, and then all links. */
+    TRC_ARRAY(uint32_t) first_parts; /* by process, or TRC_NONE */
+    TRC_ARRAY(uint32_t) next_parts;  /* by part: the next of its process, or TRC_NONE */
 };
 
 /* False without memory. */
