@@ -99,6 +99,7 @@ rename:
 # REDACT
 
 Metadata whose key matches one of these globs is left out. Its event stays.
+So does the number of a frame's mark.
 
 # BUDGETS
 

@@ -20,8 +20,10 @@ static bool add_mark(struct search *search, const struct trc_block *block,
     if (search->marks->all.count && recording->process != search->process)
         return trc_fail(error, "several processes have frames; choose one with --process");
     search->process = recording->process;
-    struct trc_frame_mark start = {0, recording->header.start_ns + recording->offset_ns};
-    return ((mark.number != 1 || trc_array_push(&search->marks->all, start)) &&
+    /* Frame 1 begins with the recording, unless a window has cut that moment off. */
+    bool needs_start = mark.number == 1 && recording->header.start_ns == 0;
+    struct trc_frame_mark start = {0, recording->offset_ns};
+    return ((!needs_start || trc_array_push(&search->marks->all, start)) &&
             trc_array_push(&search->marks->all, mark)) ||
            trc_out_of_memory(error);
 }

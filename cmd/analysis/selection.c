@@ -32,7 +32,6 @@ static bool prepare_renames(struct trc_selection *selection, struct trc_intern *
 
 static uint8_t flags_of(const struct trc_filter *filter, struct trc_text name)
 {
-
     return (uint8_t)((trc_filter_keeps_name(filter, name) ? 0 : NAME_REJECTED) |
                      (trc_globs_match(&filter->under, name) ? NAME_IS_ROOT : 0) |
                      (trc_globs_match(&filter->redact, name) ? NAME_REDACTED : 0));
@@ -80,6 +79,7 @@ static void flag_mark(struct trc_selection *selection, const char *text, uint8_t
     if (name < selection->name_flags.count) {
         selection->name_flags.items[name] |= flag;
         selection->has_marks = true;
+        selection->has_flows |= flag == NAME_IS_FLOW;
     }
 }
 
@@ -99,6 +99,7 @@ bool trc_selection_prepare(struct trc_selection *selection, const struct trc_fil
         uint8_t *flags = &selection->name_flags.items[*name];
         *flags |= *flags & NAME_IS_TAKEN ? NAME_IS_SHARED : NAME_IS_TAKEN;
     }
+    selection->number_key = trc_intern_find(&trace->names, trc_text_of("number"));
     flag_mark(selection, TRC_FRAME_NAME, NAME_IS_FRAME);
     flag_mark(selection, TRC_FLOW_OUT_NAME, NAME_IS_FLOW);
     flag_mark(selection, TRC_FLOW_IN_NAME, NAME_IS_FLOW);
@@ -165,11 +166,27 @@ static void follow_marks(const uint8_t *name_flags, struct trc_block *block)
     }
 }
 
-static void redact(const uint8_t *name_flags, struct trc_block *block)
+static bool is_frame_mark(unsigned name_flags, enum trc_kind kind)
 {
+    return name_flags & NAME_IS_FRAME && kind == TRC_KIND_INSTANT;
+}
+
+/* Without its number, a frame's mark would mark nothing in a slice. */
+static bool keeps_first_value(const struct trc_selection *selection, const struct trc_block *block,
+                              const struct trc_span *span)
+{
+    return span->kind == TRC_KIND_COUNTER ||
+           (is_frame_mark(selection->name_flags.items[span->name], span->kind) &&
+            span->first_value &&
+            block->values.items[span->first_value].key == selection->number_key);
+}
+
+static void redact(const struct trc_selection *selection, struct trc_block *block)
+{
+    const uint8_t *name_flags = selection->name_flags.items;
     TRC_EACH(span, &block->spans) {
         uint32_t *link = &span->first_value;
-        if (span->kind == TRC_KIND_COUNTER)
+        if (keeps_first_value(selection, block, span))
             link = &block->values.items[*link].next;
         while (*link) {
             struct trc_value *value = &block->values.items[*link];
@@ -196,7 +213,7 @@ void trc_selection_apply(const struct trc_selection *selection, struct trc_block
     if (selection->has_marks && !block->holds_activities && (tests_shape || filter->where.count))
         follow_marks(selection->name_flags.items, block);
     if (filter->redact.patterns.count)
-        redact(selection->name_flags.items, block);
+        redact(selection, block);
 }
 
 static void redact_readings(const uint8_t *name_flags, struct trc_timer *timer)
@@ -217,7 +234,7 @@ bool trc_selection_apply_to_timers(const struct trc_selection *selection, struct
     size_t kept = 0;
     TRC_EACH(timer, &block->timers) {
         unsigned flags = selection->name_flags.items[timer->name];
-        if (flags & NAME_REJECTED && !(flags & NAME_IS_FRAME && timer->kind == TRC_KIND_INSTANT)) {
+        if (flags & NAME_REJECTED && !is_frame_mark(flags, timer->kind)) {
             trc_timer_free(timer);
             continue;
         }

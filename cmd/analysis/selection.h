@@ -12,7 +12,9 @@ struct trc_selection {
     const struct trc_trace *trace;
     const struct trc_entities *entities;
     bool redacts_meters;
-    bool has_marks;                     /* of frames or flows */
+    bool has_marks; /* of frames or flows */
+    bool has_flows;
+    uint32_t number_key;                /* of a frame's mark, or TRC_NONE */
     TRC_ARRAY(uint32_t) renames;        /* by name; empty if there are no rules */
     TRC_ARRAY(uint8_t) name_flags;      /* by name */
     TRC_ARRAY(uint32_t) condition_keys; /* the name of each condition's key, or TRC_NONE */

@@ -183,5 +183,6 @@ def select(recordings, config):
     for item in items:
         item.ancestors = [span for span in item.ancestors if span in kept]
         item.args = {key: value for key, value in item.args.items()
-                     if not matches(config.get("redact", []), key)}
+                     if not matches(config.get("redact", []), key)
+                     or (item.name, key) == (FRAME, "number")}
     return items

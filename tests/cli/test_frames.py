@@ -194,3 +194,15 @@ def test_marks_that_a_chunk_lists_apart_give_the_same_frames(trc, write, seed):
     assert sum(len(record.batch.marks) for record in records) >= 4 * len(times)
     for view in (["--frames"], ["--frame", "3..5"]):
         assert trc.stats("listed.trc", *view) == trc.stats(unlisted, *view)
+
+
+def test_a_slice_that_starts_within_the_first_frame_does_not_count_it(trc, write):
+    trc("filter", write(GAME), "--from", "70ns", "-o", "slice.trc")
+    frames = trc.stats("slice.trc", "--frames")["frames"]
+    assert (frames["first"], frames["count"], frames["min_ns"]) == (2, 3, 100)
+
+
+def test_a_slice_with_all_metadata_redacted_keeps_its_frames(trc, write):
+    path = write(GAME)
+    trc("filter", path, "--redact", "*", "-o", "slice.trc")
+    assert trc.stats("slice.trc", "--frames") == trc.stats(path, "--frames")
