@@ -17,9 +17,9 @@ static const struct trc_flag flags[] = {
 
 static const char *verdict_of(const struct trc_budget_result *result)
 {
-    return result->name == TRC_NONE     ? "unmatched"
-           : trc_budget_is_kept(result) ? "kept"
-                                        : "exceeded";
+    if (trc_budget_is_kept(result))
+        return "kept";
+    return result->name == TRC_NONE ? "unmatched" : "exceeded";
 }
 
 static struct trc_text name_of(const struct trc_road *road, const struct trc_budget_result *result)
@@ -63,6 +63,10 @@ static void append_table(struct trc_buffer *text, const struct trc_budgets *budg
         trc_table_add_string(&table, budget->source);
     }
     trc_table_render(&table, screen, text);
+    if (trc_reading_shortfall(road).is_unfinished)
+        trc_buffer_append_string(
+            text,
+            "The run did not finish, so a whole one may exceed a budget that is kept here.\n");
 }
 
 static void append_json(struct trc_buffer *text, const struct trc_budgets *budgets,
@@ -80,7 +84,10 @@ static void append_json(struct trc_buffer *text, const struct trc_budgets *budge
         trc_buffer_append_string(text, result == budgets->results.items ? "\n  " : ",\n  ");
         trc_append_json_object(text, &fields);
     }
-    trc_buffer_append_string(text, "],\n");
+    struct trc_shortfall shortfall = trc_reading_shortfall(road);
+    trc_buffer_printf(text, "],\n \"incomplete\": %s, \"unfinished\": %s,\n",
+                      shortfall.is_incomplete ? "true" : "false",
+                      shortfall.is_unfinished ? "true" : "false");
     trc_stats_finish_json(text, road);
 }
 
@@ -126,7 +133,7 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
         trc_print_message("budgets that match no timer: %zu", unmatched);
     if (exceeded || unmatched)
         return TRC_EXIT_EXCEEDED;
-    if (trc_reading_is_complete(&road))
+    if (!trc_reading_shortfall(&road).is_incomplete)
         return TRC_EXIT_DONE;
     trc_print_message("events are missing, so the budgets may have been exceeded");
     return TRC_EXIT_DAMAGED;

@@ -61,15 +61,16 @@ static bool parse_flags(const struct trc_invocation *invocation, struct trc_comp
 }
 
 static bool print(const struct trc_comparison *comparison, const char *const *given,
-                  bool is_incomplete, struct trc_output *output, struct trc_error *error)
+                  const struct trc_shortfall shortfalls[TRC_SIDES], struct trc_output *output,
+                  struct trc_error *error)
 {
     TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
     if (given[JSON])
-        trc_append_diff_json(&text, comparison, is_incomplete);
+        trc_append_diff_json(&text, comparison, shortfalls);
     else if (given[MARKDOWN])
-        trc_append_diff_markdown(&text, comparison, is_incomplete);
+        trc_append_diff_markdown(&text, comparison, shortfalls);
     else
-        trc_append_diff_table(&text, comparison, trc_screen_of(output->descriptor));
+        trc_append_diff_table(&text, comparison, shortfalls, trc_screen_of(output->descriptor));
     return trc_output_drain(output, &text, error) && trc_output_finish(output, error);
 }
 
@@ -82,6 +83,24 @@ static void report_failures(const struct trc_comparison *comparison, const char 
         trc_print_message("all timers together are slower by more than %s", limit);
 }
 
+static enum trc_exit conclude(const struct trc_comparison *comparison, const char *limit,
+                              const struct trc_shortfall shortfalls[TRC_SIDES],
+                              struct trc_error *error)
+{
+    if (limit && !comparison->shared) {
+        trc_error_set(error, 0,
+                      "the two sides have no timer in common, so --fail-above tested nothing");
+        return TRC_EXIT_FAILED;
+    }
+    if (comparison->failures) {
+        report_failures(comparison, limit);
+        return TRC_EXIT_EXCEEDED;
+    }
+    return shortfalls[TRC_BASE].is_incomplete || shortfalls[TRC_NEW].is_incomplete
+               ? TRC_EXIT_DAMAGED
+               : TRC_EXIT_DONE;
+}
+
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
     TRC_AUTO(trc_comparison_free)
@@ -89,27 +108,21 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
     TRC_AUTO(trc_output_free) struct trc_output output = {0};
     const char *const *given = invocation->flags;
     uint64_t top = SIZE_MAX;
-    bool is_incomplete = false;
+    struct trc_shortfall shortfalls[TRC_SIDES] = {0};
     if (!parse_flags(invocation, &comparison, &top, error))
         return TRC_EXIT_USAGE;
     for (enum trc_side side = 0; side < TRC_SIDES; side++)
         if (!trc_runs_compare(&comparison, side, invocation->request.paths.items[side], invocation,
-                              NULL, &is_incomplete, error))
+                              NULL, &shortfalls[side], error))
             return TRC_EXIT_FAILED;
     if (!trc_output_open(&output, NULL, false, error))
         return TRC_EXIT_FAILED;
     if (!given[TOP] && !given[JSON] && (given[MARKDOWN] || trc_screen_of(output.descriptor).width))
         top = TOP_FOR_READERS;
     if (!(trc_comparison_judge(&comparison, top) || trc_out_of_memory(error)) ||
-        !print(&comparison, given, is_incomplete, &output, error) ||
-        (given[FAIL_ABOVE] && !comparison.shared &&
-         !trc_fail(error, "the two sides have no timer in common, so --fail-above tested nothing")))
+        !print(&comparison, given, shortfalls, &output, error))
         return TRC_EXIT_FAILED;
-    if (comparison.failures)
-        report_failures(&comparison, given[FAIL_ABOVE]);
-    return comparison.failures ? TRC_EXIT_EXCEEDED
-           : is_incomplete     ? TRC_EXIT_DAMAGED
-                               : TRC_EXIT_DONE;
+    return conclude(&comparison, given[FAIL_ABOVE], shortfalls, error);
 }
 
 const struct trc_command trc_command_diff = {

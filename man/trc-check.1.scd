@@ -13,14 +13,20 @@ trc-check - hold a run to the budgets in a YAML file
 Measures each limit under *budgets:* (*trc.yaml*(5)) on the files, which are read
 as one trace and may be summaries. It prints a row for each limit and each timer
 that it applies to, with the verdict _kept_, _exceeded_, or _unmatched_ if there is
-no such timer. The figures are those of *trc stats* with the same filter.
+no such timer; only *count: 0* is then kept. The figures are those of *trc stats* with
+the same filter.
+
+If a process died or still runs, and the window reaches its end, a last line says
+that the run did not finish. That does not change the exit status, so test the
+program's own status too, or *unfinished* in the JSON.
 
 # OPTIONS
 
 *--json*
 	Print one JSON object. Each of its *budgets* has name, figure, measured (unless
-	it is unmatched), budget, verdict and source. Times are nanoseconds. The keys
-	about the whole trace are those of *trc-stats*(1).
+	no timer matches), budget, verdict and source. Times are nanoseconds. *incomplete*
+	is true if events are missing, as under status 3, and *unfinished* if the run did
+	not finish. The other keys about the whole trace are those of *trc-stats*(1).
 
 *trc*(1) gives the options for reading and filtering.
 
@@ -37,7 +43,7 @@ no such timer. The figures are those of *trc stats* with the same filter.
 	start of a flight recording is gone.
 
 *4*
-	A budget is exceeded, or matches no timer.
+	A budget is exceeded, or is unmatched.
 
 # EXAMPLES
 

@@ -110,6 +110,11 @@ As in *trc*(1). Input that is damaged, from which the recorder dropped events, o
 is a flight recording whose start is gone, gives 3 unless there is a regression all
 the same, and so never passes.
 
+A run in which a process died, or still runs, gives no such status, though it may look
+faster than it is. A line under the table then says that it did not finish, and so do
+*base_unfinished* and *new_unfinished* in the JSON. Test those, or the program's own
+status.
+
 # EXAMPLES
 
 ```

@@ -143,7 +143,7 @@ meters and losses too. A summary that is given beside its own trace counts once.
 *--balance*, and *--by* thread, process or rank work on it. Timers that a rule gives
 one name have their totals added, with a note if one may have run inside the other;
 renaming while saving is exact. Flow marks are selected by their own names, and not
-with the span around them. Every other selection, *--tree*, *--callers*,
+with the span around them, and a note says so. Every other selection, *--tree*, *--callers*,
 *--frames* and *--by arg* need events, and are refused. Selections can be applied
 while saving.
 

@@ -107,7 +107,8 @@ So does the number of a frame's mark.
 glob, and one or more of *count* (a whole number), *total*, *self*, *mean*, *p50*,
 *p75*, *p90*, *p95*, *p99*, *p99.9* and *max* (durations). Each timer that the glob
 matches, after renaming and filtering, may reach each limit and not pass it. *count*
-holds instants too. Percentiles are within 1%.
+holds instants too, and *count: 0* says that there must be none.
+Percentiles are within 1%.
 
 # RECORD
 

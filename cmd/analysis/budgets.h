@@ -38,9 +38,13 @@ struct trc_budgets {
 /* Measures each budget. The ranking is of all rows, by name. False without memory. */
 bool trc_budgets_measure(struct trc_budgets *budgets, const struct trc_ranking *ranking);
 
+/* A pattern that matches nothing is taken for a slip, unless a count of 0 asks for just that. */
 static inline bool trc_budget_is_kept(const struct trc_budget_result *result)
 {
-    return result->name != TRC_NONE && result->measured <= result->budget->limit;
+    const struct trc_budget *budget = result->budget;
+    if (result->name == TRC_NONE)
+        return budget->key->figure == TRC_FIGURE_COUNT && !budget->limit;
+    return result->measured <= budget->limit;
 }
 
 void trc_budgets_free(struct trc_budgets *budgets);

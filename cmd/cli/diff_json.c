@@ -65,7 +65,7 @@ static void append_line(struct trc_buffer *text, const struct trc_comparison *co
 }
 
 void trc_append_diff_json(struct trc_buffer *text, const struct trc_comparison *comparison,
-                          bool is_incomplete)
+                          const struct trc_shortfall shortfalls[TRC_SIDES])
 {
     trc_buffer_append_string(text, "{\"spans\": [");
     TRC_EACH(line, &comparison->lines.shown)
@@ -78,8 +78,12 @@ void trc_append_diff_json(struct trc_buffer *text, const struct trc_comparison *
     }
     trc_buffer_printf(text,
                       " \"figure\": \"%s\", \"base_runs\": %" PRIu32 ", \"new_runs\": %" PRIu32
-                      ", \"failures\": %zu, \"undecided\": %zu, \"incomplete\": %s}\n",
+                      ", \"failures\": %zu, \"undecided\": %zu,\n",
                       trc_figures[comparison->figure].key, comparison->runs[TRC_BASE],
-                      comparison->runs[TRC_NEW], comparison->failures, comparison->undecided,
-                      is_incomplete ? "true" : "false");
+                      comparison->runs[TRC_NEW], comparison->failures, comparison->undecided);
+    const struct trc_shortfall *base = &shortfalls[TRC_BASE], *new = &shortfalls[TRC_NEW];
+    trc_buffer_printf(
+        text, " \"incomplete\": %s, \"base_unfinished\": %s, \"new_unfinished\": %s}\n",
+        base->is_incomplete || new->is_incomplete ? "true" : "false",
+        base->is_unfinished ? "true" : "false", new->is_unfinished ? "true" : "false");
 }

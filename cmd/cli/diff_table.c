@@ -21,6 +21,7 @@ enum column {
 
 enum {
     DEEPEST_INDENT = 24,
+    MOST_TIMES = 100000, /* a growth from 0 is infinite */
     /* A C++ name can take kilobytes, and a pull request's comment holds 65,536 characters. */
     LONGEST_MARKDOWN_NAME = 120,
 };
@@ -74,8 +75,10 @@ static struct trc_phrase percent_phrase(double fraction)
 {
     if (fraction == 0)
         return phrase_of("0");
-    return fraction < 9 ? phrase_of("%+.1f%%", 100 * fraction)
-                        : phrase_of(fraction < 999 ? "%.0fx" : "%.1gx", fraction + 1);
+    if (fraction < 9)
+        return phrase_of("%+.1f%%", 100 * fraction);
+    return fraction + 1 < MOST_TIMES ? phrase_of("%.0fx", fraction + 1)
+                                     : phrase_of(">%dx", MOST_TIMES);
 }
 
 static struct trc_phrase other_phrase(const struct trc_comparison *comparison,
@@ -140,7 +143,25 @@ static void append_summary(struct trc_buffer *text, const struct trc_comparison 
             comparison->undecided);
 }
 
+/* Each sentence stands between `before` and `after`. */
+static void append_shortfalls(struct trc_buffer *text,
+                              const struct trc_shortfall shortfalls[TRC_SIDES], const char *before,
+                              const char *after)
+{
+    for (enum trc_side side = 0; side < TRC_SIDES; side++) {
+        const char *title = column_at(side == TRC_BASE ? BASE : NEW).title;
+        if (shortfalls[side].is_incomplete)
+            trc_buffer_printf(text, "%sA %s run lacks events, so its figures are too low.%s\n",
+                              before, title, after);
+        if (shortfalls[side].is_unfinished)
+            trc_buffer_printf(text,
+                              "%sA %s run did not finish, so it may look faster than it is.%s\n",
+                              before, title, after);
+    }
+}
+
 void trc_append_diff_table(struct trc_buffer *text, const struct trc_comparison *comparison,
+                           const struct trc_shortfall shortfalls[TRC_SIDES],
                            struct trc_screen screen)
 {
     struct trc_table_column columns[COLUMNS];
@@ -159,6 +180,7 @@ void trc_append_diff_table(struct trc_buffer *text, const struct trc_comparison 
     trc_table_render(&table, screen, text);
     trc_stats_finish_table(text, comparison->lines.shown.count, comparison->lines.left_out);
     append_summary(text, comparison);
+    append_shortfalls(text, shortfalls, "", "");
 }
 
 static void append_markdown_row(struct trc_buffer *text, const struct trc_comparison *comparison,
@@ -177,7 +199,7 @@ static void append_markdown_row(struct trc_buffer *text, const struct trc_compar
 }
 
 void trc_append_diff_markdown(struct trc_buffer *text, const struct trc_comparison *comparison,
-                              bool is_incomplete)
+                              const struct trc_shortfall shortfalls[TRC_SIDES])
 {
     for (size_t column = 0; column < COLUMNS; column++)
         if (is_shown(comparison, column))
@@ -192,7 +214,5 @@ void trc_append_diff_markdown(struct trc_buffer *text, const struct trc_comparis
     trc_buffer_append_string(text, "\n");
     trc_stats_finish_table(text, comparison->lines.shown.count, comparison->lines.left_out);
     append_summary(text, comparison);
-    if (is_incomplete)
-        trc_buffer_append_string(text,
-                                 "\n**Some input lacks events, so its figures are too low.**\n");
+    append_shortfalls(text, shortfalls, "\n**", "**");
 }

@@ -29,13 +29,34 @@ bool trc_reading_set_window(struct trc_road *road, struct trc_error *error)
                                       : trc_road_reset_window(road, error);
 }
 
-bool trc_reading_is_complete(const struct trc_road *road)
+/* The first kept stream of a flight recording whose start is gone, or NULL. */
+static const struct trc_stream *find_overwritten(const struct trc_road *road)
 {
-    struct trc_losses losses = trc_road_losses(road);
     for (uint32_t i = 0; i < road->trace.streams.count; i++)
         if (road->trace.streams.items[i].overwritten_events && trc_road_keeps_stream(road, i))
-            return false;
-    return !trc_trace_is_damaged(&road->trace) && !losses.dropped && !losses.missing_events;
+            return &road->trace.streams.items[i];
+    return NULL;
+}
+
+static bool is_unfinished(const struct trc_road *road)
+{
+    for (uint32_t i = 0; i < road->trace.recordings.count; i++) {
+        const struct trc_recording *recording = &road->trace.recordings.items[i];
+        if (recording->end.ending != TRC_ENDING_STOPPED && trc_road_keeps_recording(road, i) &&
+            recording->end.end_ns + recording->offset_ns <= road->to_ns)
+            return true;
+    }
+    return false;
+}
+
+struct trc_shortfall trc_reading_shortfall(const struct trc_road *road)
+{
+    struct trc_losses losses = trc_road_losses(road);
+    return (struct trc_shortfall){
+        .is_incomplete = trc_trace_is_damaged(&road->trace) || losses.dropped ||
+                         losses.missing_events || find_overwritten(road),
+        .is_unfinished = is_unfinished(road),
+    };
 }
 
 static void note_findings(struct trc_buffer *notes, const struct trc_trace *trace, bool is_damage)
@@ -65,12 +86,22 @@ static void note_losses(struct trc_buffer *notes, const struct trc_road *road)
     for (size_t i = 0; i < TRC_COUNT_OF(kinds); i++)
         if (kinds[i].count)
             NOTE(notes, "%s: %s", kinds[i].what, trc_count_phrase(kinds[i].count).text);
-    TRC_EACH(stream, &road->trace.streams)
-        if (stream->overwritten_events) {
-            NOTE(notes, "%s: a flight recording, whose oldest events are gone",
-                 trc_stream_path(&road->trace, stream));
-            break;
-        }
+    const struct trc_stream *overwritten = find_overwritten(road);
+    if (overwritten)
+        NOTE(notes, "%s: a flight recording, whose oldest events are gone",
+             trc_stream_path(&road->trace, overwritten));
+}
+
+static bool selects_flows_of_summary(const struct trc_road *road)
+{
+    const struct trc_filter *filter = road->filter;
+    if (!road->selection.has_flows ||
+        (!filter->include.patterns.count && !filter->exclude.patterns.count))
+        return false;
+    for (uint32_t i = 0; i < road->trace.recordings.count; i++)
+        if (road->trace.recordings.items[i].header.is_summary && trc_road_keeps_recording(road, i))
+            return true;
+    return false;
 }
 
 static void note_selection(struct trc_buffer *notes, const struct trc_road *road)
@@ -81,6 +112,9 @@ static void note_selection(struct trc_buffer *notes, const struct trc_road *road
     if (road->seen & TRC_ESTIMATED_TOTAL)
         NOTE(notes, "timers of a summary were given one name, and their totals added; that is too "
                     "much if one ran inside another");
+    if (selects_flows_of_summary(road))
+        NOTE(notes, "a summary does not know which span a flow's mark was in, so such marks are "
+                    "selected by their own names; the full trace may give other counts of them");
     if (!trc_filter_selects(road->filter) || road->seen & TRC_KEPT_SPAN)
         return;
     if (road->from_ns > road->trace.duration_ns || road->to_ns <= 0)

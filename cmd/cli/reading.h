@@ -11,8 +11,13 @@ bool trc_reading_start(struct trc_road *road, const struct trc_invocation *invoc
 /* Finds the filter's window anew, after recordings have moved. */
 bool trc_reading_set_window(struct trc_road *road, struct trc_error *error);
 
-/* False if events were dropped, overwritten or lost to damage, so that no gate may pass. */
-bool trc_reading_is_complete(const struct trc_road *road);
+/* Why a run's figures may be too low, which a gate must tell. */
+struct trc_shortfall {
+    bool is_incomplete; /* events were dropped, overwritten or lost to damage: no gate may pass */
+    bool is_unfinished; /* the window reaches where a recording ends that was never stopped */
+};
+
+struct trc_shortfall trc_reading_shortfall(const struct trc_road *road);
 
 /* Once the output is complete: tells the user on standard error of damage, losses, programs that
  * died or still run, and a filter that matched nothing. Returns DONE or DAMAGED. */

@@ -4,7 +4,6 @@
 #include "cmd/analysis/inputs.h"
 #include "cmd/analysis/lifetimes.h"
 #include "cmd/cli/message.h"
-#include "cmd/cli/reading.h"
 
 /* A file that holds one rank of a run. */
 struct part {
@@ -17,8 +16,8 @@ struct reader {
     struct trc_comparison *comparison;
     enum trc_side side;
     const struct trc_run_watcher *watcher;
+    struct trc_shortfall *shortfall;
     struct trc_invocation invocation; /* a view of the command's, with a run's paths */
-    bool is_incomplete;
     struct trc_inputs entries;
     TRC_ARRAY(struct part) parts;
     TRC_ARRAY(char *) paths;
@@ -72,7 +71,9 @@ static bool add_run(struct reader *reader, struct trc_road *road, struct trc_err
              (!trc_is_folder(path) && !trc_lifetimes_add(&reader->lifetimes, road, &tally)))
         return trc_out_of_memory(error);
     trc_reading_finish(road);
-    reader->is_incomplete |= !trc_reading_is_complete(road);
+    struct trc_shortfall shortfall = trc_reading_shortfall(road);
+    reader->shortfall->is_incomplete |= shortfall.is_incomplete;
+    reader->shortfall->is_unfinished |= shortfall.is_unfinished;
     return is_repeated || !reader->watcher ||
            reader->watcher->watch(reader->watcher->context, road, error);
 }
@@ -141,11 +142,11 @@ static bool read_parts(struct reader *reader, const char *folder, struct trc_err
 
 bool trc_runs_compare(struct trc_comparison *comparison, enum trc_side side, char *path,
                       const struct trc_invocation *invocation,
-                      const struct trc_run_watcher *watcher, bool *is_incomplete,
+                      const struct trc_run_watcher *watcher, struct trc_shortfall *shortfall,
                       struct trc_error *error)
 {
     TRC_AUTO(reader_free)
-    struct reader reader = {comparison, side, watcher, .invocation = *invocation};
+    struct reader reader = {comparison, side, watcher, shortfall, .invocation = *invocation};
     if (trc_is_folder(path) ? !trc_inputs_add_folder(&reader.entries, path, true, error)
                             : !trc_inputs_list(&reader.entries, &path, 1, error))
         return false;
@@ -156,6 +157,5 @@ bool trc_runs_compare(struct trc_comparison *comparison, enum trc_side side, cha
             return false;
     if (reader.parts.count && !read_parts(&reader, path, error))
         return false;
-    *is_incomplete |= reader.is_incomplete;
     return trc_lifetimes_check(&reader.lifetimes, error);
 }

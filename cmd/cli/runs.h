@@ -3,7 +3,7 @@
 #define TRC_CMD_CLI_RUNS_H
 
 #include "cmd/analysis/comparison.h"
-#include "cmd/cli/command.h"
+#include "cmd/cli/reading.h"
 
 /* Sees each run that counts, after it was added. */
 struct trc_run_watcher {
@@ -12,10 +12,10 @@ struct trc_run_watcher {
 };
 
 /* Reads each run at `path` through the invocation's filter, adds it, and tells the user what it
- * lacks. Sets `*is_incomplete` if one is not trc_reading_is_complete(). `watcher` may be NULL. */
+ * lacks. That is added to `*shortfall` too. `watcher` may be NULL. */
 bool trc_runs_compare(struct trc_comparison *comparison, enum trc_side side, char *path,
                       const struct trc_invocation *invocation,
-                      const struct trc_run_watcher *watcher, bool *is_incomplete,
+                      const struct trc_run_watcher *watcher, struct trc_shortfall *shortfall,
                       struct trc_error *error);
 
 #endif

@@ -134,7 +134,7 @@ bool trc_baseline_take(struct trc_baseline *baseline, const char *path, struct t
 {
     TRC_AUTO(gathering_free) struct gathering gathering = {.baseline = baseline};
     struct trc_comparison *comparison = &baseline->comparison;
-    bool is_incomplete = false;
+    struct trc_shortfall shortfall = {0};
     baseline->path = path;
     *comparison = TRC_USUAL_COMPARISON;
     comparison->figure = TRC_FIGURE_SELF;
@@ -142,7 +142,7 @@ bool trc_baseline_take(struct trc_baseline *baseline, const char *path, struct t
         !trc_array_resize(&baseline->path_ns, survey->tree.paths.count + 1))
         return trc_out_of_memory(error);
     if (!trc_runs_compare(comparison, TRC_BASE, (char *)path, invocation,
-                          &(struct trc_run_watcher){add_run, &gathering}, &is_incomplete, error) ||
+                          &(struct trc_run_watcher){add_run, &gathering}, &shortfall, error) ||
         !add_new_side(comparison, survey, error))
         return false;
     uint32_t runs = comparison->runs[TRC_BASE];

@@ -92,3 +92,21 @@ def test_a_file_as_people_save_it_means_the_same(check):
     ("budgets: [frame]", 'expected "key: value"')])
 def test_a_bad_budget_is_refused_with_its_line(check, text, message):
     assert message in check(text, status=2).err
+
+
+def test_a_count_of_zero_is_kept_by_what_never_happened(check):
+    assert verdicts(check("budgets: {name: retry, count: 0}", "--json")) == [
+        ("retry", "count", None, "kept")]
+    assert verdicts(check("budgets: {name: miss, count: 0}", "--json", status=4)) == [
+        ("miss", "count", 1, "exceeded")]
+    check("budgets: {name: retry, max: 0}", status=4)
+
+
+@pytest.mark.parametrize("ending, words, is_unfinished", [
+    ("died", [], True), ("running", [], True), ("stopped", [], False),
+    ("died", ["--to", "5ns"], False)])
+def test_a_run_that_did_not_finish_passes_and_says_so(check, write, ending, words, is_unfinished):
+    text, trace = "budgets: {name: a, max: 1s}", write(one_thread(span("a", 0, 9), ending=ending))
+    assert ("did not finish" in check(text, *words, trace=trace).out) == is_unfinished
+    result = parse_json(check(text, *words, "--json", trace=trace).stdout)
+    assert (result["unfinished"], result["incomplete"]) == (is_unfinished, False)

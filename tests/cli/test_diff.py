@@ -252,3 +252,20 @@ def test_unchanged_code_raises_an_alarm_in_under_five_percent_of_pairs(trc, nois
 @pytest.mark.parametrize("noise", list(NOISES)[:2])
 def test_a_slowdown_of_fifteen_percent_is_caught_in_over_ninety_five(trc, noise):
     assert alarms(trc, range(200, 400), 1.15, NOISES[noise]) > 0.95
+
+
+@pytest.mark.parametrize("side, other", [("base", "new"), ("new", "base")])
+def test_the_side_with_a_run_that_did_not_finish_is_named(trc, tmp_path, side, other):
+    folder_of(tmp_path / side, [run_of({"a": 100}, ending="died"), run_of({"a": 100})])
+    folder_of(tmp_path / other, [run_of({"a": 100})])
+    result = diff(trc, "base", "new", "--fail-above", "5%")
+    assert (result[f"{side}_unfinished"], result[f"{other}_unfinished"]) == (True, False)
+    for form in ([], ["--markdown"]):
+        out = trc("diff", "base", "new", "--fail-above", "5%", *form).out
+        assert f"A {side} run did not finish" in out and f"A {other} run" not in out
+
+
+@pytest.mark.parametrize("base_ns, new_ns, change", [(2, 2468, "1234x"), (0, 5, ">100000x")])
+def test_a_great_growth_reads_as_a_plain_number(trc, write, base_ns, new_ns, change):
+    out = trc("diff", write(run_of({"a": base_ns})), write(run_of({"a": new_ns}))).out
+    assert change in out.splitlines()[1].split()

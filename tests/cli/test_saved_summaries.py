@@ -5,7 +5,7 @@ import pytest
 
 import generator
 from test_stats_meters import add_readings
-from traces import Recording, Thread, counter, flatten, one_thread, span
+from traces import Recording, Thread, counter, flatten, flow_out, one_thread, span
 
 VIEWS = [[], ["--by", "thread"], ["--by", "process"], ["--by", "rank"], ["--balance"],
          ["--thread", "main"], ["--redact", "trc.meter.*"]]
@@ -57,6 +57,15 @@ def test_names_select_a_summarys_timers_as_they_do_events_and_its_flows_too(trc,
     # Among events, a flow goes with the span around it, of which a summary knows nothing.
     expected["instants"] = [row for row in expected["instants"] if "flow" not in row["name"]]
     assert trc.stats("out.trc", *words) == expected
+
+
+def test_selecting_a_summarys_flows_by_name_is_noted(trc, write):
+    for name, inside in (("flows", [flow_out(1, 7)]), ("plain", [])):
+        path = write(one_thread(span("a", 0, 9, *inside)))
+        trc("stats", path, "--save", f"{name}.trc")
+        assert trc("stats", path, "--include", "a").err == ""
+    assert "flow's mark" in trc("stats", "flows.trc", "--include", "a").err
+    assert trc("stats", "flows.trc").err == trc("stats", "plain.trc", "--include", "a").err == ""
 
 
 def test_filtering_a_mixed_file_keeps_both_its_events_and_its_timers(trc, write):
