@@ -12,7 +12,15 @@ static const struct trc_command *const commands[] = {
     &trc_command_record, NULL,
 };
 
+static const struct trc_program program = {
+    .name = "trc",
+    .summary = "reads the traces that programs record with libtrc.",
+    .example = "TRC_OUTPUT=app.trc ./app\n"
+               "trc stats app.trc",
+    .commands = commands,
+};
+
 int main(int count, char **words)
 {
-    return (int)trc_program_run(commands, words + (count > 0));
+    return (int)trc_program_run(&program, words + (count > 0));
 }

@@ -103,8 +103,8 @@ static bool refuse_unknown(const struct parser *parser, const char *word, struct
     if (suggestion.best)
         return trc_fail(error, "unknown flag \"%.*s\"; did you mean \"--%s\"?", size, word,
                         suggestion.best);
-    return trc_fail(error, "unknown flag \"%.*s\"; \"trc %s --help\" lists the flags", size, word,
-                    parser->invocation->command->name);
+    return trc_fail(error, "unknown flag \"%.*s\"; \"%s %s --help\" lists the flags", size, word,
+                    parser->invocation->program_name, parser->invocation->command->name);
 }
 
 /* A value may start with a dash, as in `--from -10s`, but a flag there means it was forgotten. */
@@ -208,9 +208,10 @@ bool trc_arguments_parse(char **words, struct trc_invocation *invocation, bool *
     if (!apply_uses(&parser, error))
         return false;
     return invocation->request.paths.count ||
-           trc_fail(error, "no %s; usage: trc %s %s",
+           trc_fail(error, "no %s; usage: %s %s %s",
                     invocation->command->runs_program ? "program to run" : "input file",
-                    invocation->command->name, invocation->command->usage);
+                    invocation->program_name, invocation->command->name,
+                    invocation->command->usage);
 }
 
 size_t trc_arguments_list_flags(const struct trc_command *command,

@@ -17,8 +17,9 @@ enum {
 
 extern const struct trc_flag trc_shared_flags[TRC_SHARED_FLAG_COUNT];
 
-/* Fills in an invocation that is zeroed but for its command. `words` ends with NULL and must
- * outlive it. With `*wants_help`, nothing else is read. Free the invocation even after a failure.
+/* Fills in an invocation that is zeroed but for its program and command. `words` ends with NULL and
+ * must outlive it. With `*wants_help`, nothing else is read. Free the invocation even after a
+ * failure.
  */
 bool trc_arguments_parse(char **words, struct trc_invocation *invocation, bool *wants_help,
                          struct trc_error *error);

@@ -32,6 +32,7 @@ struct trc_given_flag {
 };
 
 struct trc_invocation {
+    const char *program_name;
     const struct trc_command *command;
     struct trc_request request;
     struct trc_budgets budgets; /* from the YAML files */
@@ -43,7 +44,7 @@ struct trc_invocation {
 struct trc_command {
     const char *name;
     const char *summary; /* one line, for the list of commands */
-    const char *usage;   /* what follows "trc NAME " */
+    const char *usage;   /* what follows its name */
     const char *example; /* whole command lines, separated by newlines */
     const struct trc_flag *flags;
     bool takes_no_filter;
@@ -53,6 +54,14 @@ struct trc_command {
     /* With TRC_EXIT_FAILED or TRC_EXIT_USAGE it fills in `error`, which main() prints. One that
      * runs a program may return any status, with no message. */
     enum trc_exit (*run)(struct trc_invocation *invocation, struct trc_error *error);
+};
+
+/* An executable, as its help presents it. */
+struct trc_program {
+    const char *name;
+    const char *summary;                       /* a sentence, less the name that it starts with */
+    const char *example;                       /* as a command's */
+    const struct trc_command *const *commands; /* ends with NULL */
 };
 
 #endif

@@ -8,22 +8,6 @@ enum {
     LINE_WIDTH = 80,
 };
 
-void trc_help_overview(const struct trc_command *const *commands, FILE *stream)
-{
-    fputs("trc reads the traces that programs record with libtrc.\n\n"
-          "Usage: trc COMMAND [FLAGS] FILE...\n"
-          "       trc --version\n\n"
-          "Commands:\n",
-          stream);
-    for (; *commands; commands++)
-        fprintf(stream, "  %-9s %s\n", (*commands)->name, (*commands)->summary);
-    fputs("\nExample:\n"
-          "  TRC_OUTPUT=app.trc ./app\n"
-          "  trc stats app.trc\n\n"
-          "\"trc help COMMAND\" gives a command's flags, and \"man trc\" the manual.\n",
-          stream);
-}
-
 /* Continues a line that has reached `column`. */
 static void print_wrapped(const char *text, int column, FILE *stream)
 {
@@ -72,10 +56,24 @@ static void print_example(const char *lines, FILE *stream)
     }
 }
 
-void trc_help_command(const struct trc_command *command, FILE *stream)
+void trc_help_overview(const struct trc_program *program, FILE *stream)
 {
-    fprintf(stream, "trc %s: %s\n\nUsage: trc %s %s\n\nFlags:\n", command->name, command->summary,
-            command->name, command->usage);
+    const char *name = program->name;
+    fprintf(stream, "%s %s\n\n", name, program->summary);
+    fprintf(stream, "Usage: %s COMMAND [FLAGS] FILE...\n       %s --version\n\nCommands:\n", name,
+            name);
+    for (const struct trc_command *const *command = program->commands; *command; command++)
+        fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    print_example(program->example, stream);
+    fprintf(stream, "\n\"%s help COMMAND\" gives a command's flags, and \"man %s\" the manual.\n",
+            name, name);
+}
+
+void trc_help_command(const struct trc_program *program, const struct trc_command *command,
+                      FILE *stream)
+{
+    fprintf(stream, "%s %s: %s\n\n", program->name, command->name, command->summary);
+    fprintf(stream, "Usage: %s %s %s\n\nFlags:\n", program->name, command->name, command->usage);
     for (const struct trc_flag *flag = command->flags; flag && flag->name; flag++)
         print_flag(flag, stream);
     print_flag(&trc_shared_flags[TRC_FLAG_JOBS], stream);

@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-/* `commands` ends with NULL. */
-void trc_help_overview(const struct trc_command *const *commands, FILE *stream);
-void trc_help_command(const struct trc_command *command, FILE *stream);
+void trc_help_overview(const struct trc_program *program, FILE *stream);
+void trc_help_command(const struct trc_program *program, const struct trc_command *command,
+                      FILE *stream);
 
 #endif

@@ -22,69 +22,73 @@ static bool is_version(const char *word)
            strcmp(word, "-V") == 0;
 }
 
-static const struct trc_command *find_command(const struct trc_command *const *commands,
-                                              const char *name, struct trc_error *error)
+static void refuse_command(const struct trc_program *program, const char *word,
+                           struct trc_error *error)
 {
-    const struct trc_command *usual = commands[0];
-    struct trc_suggestion suggestion = {.typed = trc_text_of(name)};
-    for (; *commands; commands++) {
-        if (strcmp((*commands)->name, name) == 0)
-            return *commands;
-        trc_suggestion_offer(&suggestion, (*commands)->name);
-    }
+    struct trc_suggestion suggestion = {.typed = trc_text_of(word)};
+    for (const struct trc_command *const *command = program->commands; *command; command++)
+        trc_suggestion_offer(&suggestion, (*command)->name);
     trc_suggestion_offer(&suggestion, "--help");
     trc_suggestion_offer(&suggestion, "--version");
-    if (usual && strpbrk(name, "./") && access(name, F_OK) == 0)
-        trc_error_set(error, 0, "a command comes before the file, as in \"trc %s %.200s\"",
-                      usual->name, name);
+    if (strpbrk(word, "./") && access(word, F_OK) == 0)
+        trc_error_set(error, 0, "a command comes before the file, as in \"%s %s %.200s\"",
+                      program->name, program->commands[0]->name, word);
     else if (suggestion.best)
-        trc_error_set(error, 0, "unknown command \"%s\"; did you mean \"%s\"?", name,
+        trc_error_set(error, 0, "unknown command \"%s\"; did you mean \"%s\"?", word,
                       suggestion.best);
-    else if (*name == '-')
-        trc_error_set(error, 0,
-                      "the command comes before \"%.80s\"; \"trc --help\" lists the commands",
-                      name);
     else
-        trc_error_set(error, 0, "unknown command \"%.80s\"; \"trc --help\" lists the commands",
-                      name);
+        trc_error_set(error, 0, "%s \"%.80s\"; \"%s --help\" lists the commands",
+                      *word == '-' ? "the command comes before" : "unknown command", word,
+                      program->name);
+}
+
+static const struct trc_command *find_command(const struct trc_program *program, const char *name,
+                                              struct trc_error *error)
+{
+    for (const struct trc_command *const *command = program->commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    refuse_command(program, name, error);
     return NULL;
 }
 
-static enum trc_exit run_command(const struct trc_command *command, char **words,
+static enum trc_exit run_command(const struct trc_program *program,
+                                 const struct trc_command *command, char **words,
                                  struct trc_error *error)
 {
-    TRC_AUTO(trc_invocation_free) struct trc_invocation invocation = {.command = command};
+    TRC_AUTO(trc_invocation_free)
+    struct trc_invocation invocation = {.program_name = program->name, .command = command};
     bool wants_help;
     if (!trc_arguments_parse(words, &invocation, &wants_help, error))
         return error->number == ENOMEM ? TRC_EXIT_FAILED : TRC_EXIT_USAGE;
     if (!wants_help)
         return command->run(&invocation, error);
-    trc_help_command(command, stdout);
+    trc_help_command(program, command, stdout);
     return TRC_EXIT_DONE;
 }
 
-static enum trc_exit dispatch(const struct trc_command *const *commands, char **words,
+static enum trc_exit dispatch(const struct trc_program *program, char **words,
                               struct trc_error *error)
 {
     if (is_version(words[0])) {
-        puts("trc " TRC_VERSION);
+        printf("%s " TRC_VERSION "\n", program->name);
         return TRC_EXIT_DONE;
     }
     if (strcmp(words[0], "--complete") == 0) {
-        trc_complete(commands, words + 1);
+        trc_complete(program->commands, words + 1);
         return TRC_EXIT_DONE;
     }
     bool wants_help = is_help(words[0]);
     if (wants_help && (!words[1] || is_help(words[1]))) {
-        trc_help_overview(commands, stdout);
+        trc_help_overview(program, stdout);
         return TRC_EXIT_DONE;
     }
-    const struct trc_command *command = find_command(commands, words[wants_help], error);
+    const struct trc_command *command = find_command(program, words[wants_help], error);
     if (!command)
         return TRC_EXIT_USAGE;
     if (!wants_help)
-        return run_command(command, words + 1, error);
-    trc_help_command(command, stdout);
+        return run_command(program, command, words + 1, error);
+    trc_help_command(program, command, stdout);
     return TRC_EXIT_DONE;
 }
 
@@ -112,17 +116,17 @@ static bool finish_standard_output(struct trc_error *error)
     return trc_fail_errno(error, number, "cannot write standard output");
 }
 
-enum trc_exit trc_program_run(const struct trc_command *const *commands, char **words)
+enum trc_exit trc_program_run(const struct trc_program *program, char **words)
 {
     /* A write must fail, not kill, so that the temporary file is removed and the cause is told. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     if (!words[0]) {
-        trc_help_overview(commands, stderr);
+        trc_help_overview(program, stderr);
         return TRC_EXIT_USAGE;
     }
     struct trc_error error = {0};
-    enum trc_exit status = dispatch(commands, words, &error);
+    enum trc_exit status = dispatch(program, words, &error);
     if ((status != TRC_EXIT_FAILED && status != TRC_EXIT_USAGE) || !*error.message) {
         if (finish_standard_output(&error))
             return status;

@@ -5,8 +5,8 @@
 
 #include "cmd/cli/command.h"
 
-/* `commands` ends with NULL. `words` is the command line after the program's name, and ends with
- * NULL too. Prints any error, and fails if standard output could not be written. */
-enum trc_exit trc_program_run(const struct trc_command *const *commands, char **words);
+/* `words` is the command line after the program's name, and ends with NULL. Prints any error, and
+ * fails if standard output could not be written. */
+enum trc_exit trc_program_run(const struct trc_program *program, char **words);
 
 #endif

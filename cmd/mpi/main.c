@@ -44,17 +44,23 @@ static enum trc_exit serve(struct trc_invocation *invocation, struct trc_error *
 int main(int count, char **words)
 {
     struct trc_command stats = trc_command_stats;
-    const struct trc_command *const commands[] = {&stats, NULL};
+    const struct trc_program program = {
+        .name = "trc-mpi",
+        .summary = "shares the work of \"trc stats\" out over the ranks of an MPI job.",
+        .example = "mpiexec -n 64 trc-mpi stats run/ --balance --save run.trc",
+        .commands = (const struct trc_command *[]){&stats, NULL},
+    };
     enum trc_exit status = TRC_EXIT_DONE;
     trc_team_join();
     stats.run = trc_team.rank ? serve : lead;
+    stats.example = program.example;
     stats.read_config = trc_configs_read;
     if (!trc_team.rank) {
-        status = trc_program_run(commands, words + (count > 0));
+        status = trc_program_run(&program, words + (count > 0));
         trc_sharing_dismiss();
     } else if (trc_sharing_await_work()) {
         trc_configs_broadcast();
-        trc_program_run(commands, words + (count > 0));
+        trc_program_run(&program, words + (count > 0));
         if (!has_served)
             trc_sharing_serve(NULL);
     }

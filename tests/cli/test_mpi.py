@@ -118,8 +118,15 @@ def test_a_failure_while_decoding_on_another_rank_ends_the_job(trc, write):
     assert f"{bad}: cannot decode" in assert_same(trc, 2, good, bad, status=1).err
 
 
-def test_help_and_mistakes_are_told_once(trc):
-    assert_same(trc, 3, "--help")
+def test_help_names_the_program_and_has_the_flags_of_stats_once(trc):
+    overview = launch(trc.folder, 3, TRC_MPI, "--help").out
+    assert overview.startswith("trc-mpi ") and overview.count("Usage: trc-mpi COMMAND") == 1
+    flags = trc("stats", "--help").out.split("Example:")[0].replace("trc stats", "trc-mpi stats")
+    assert launch(trc.folder, 3, TRC_MPI, "stats", "--help").out.split("Example:")[:-1] == [flags]
+    assert "usage: trc-mpi stats" in launch(trc.folder, 2, TRC_MPI, "stats", status=2).err
+
+
+def test_mistakes_are_told_once(trc):
     assert_same(trc, 3, "a.trc", "--sort", "colour", status=2)
     assert_same(trc, 3, "absent.trc", status=1)
 

@@ -183,7 +183,8 @@ static void record_summary(const char *path)
 static void derive(char **words, const char *path)
 {
     const struct trc_command *commands[] = {&trc_command_filter, &trc_command_merge, NULL};
-    REQUIRE(trc_program_run(commands, words) == TRC_EXIT_DONE);
+    const struct trc_program program = {.name = "seeds", .commands = commands};
+    REQUIRE(trc_program_run(&program, words) == TRC_EXIT_DONE);
     write_trace_seeds(path);
 }
 

@@ -73,8 +73,9 @@ bool fuzz_survey_take(struct fuzz_survey *survey, const char *path, const char *
     struct fuzz_command_line line;
     fuzz_command_line_make(&line, command.name, path, filter);
     found = (struct fuzz_survey){0};
-    enum trc_exit status =
-        trc_program_run((const struct trc_command *[]){&command, NULL}, line.words + 1);
+    const struct trc_command *commands[] = {&command, NULL};
+    const struct trc_program program = {.name = "survey", .commands = commands};
+    enum trc_exit status = trc_program_run(&program, line.words + 1);
     REQUIRE(status != TRC_EXIT_USAGE);
     *survey = found;
     return status == TRC_EXIT_DONE;
