@@ -16,7 +16,7 @@ only what they need, and list at most ten findings of damage.
 
 It prints each finding on standard output, with the file's name and, for damaged
 bytes, their offset. The last line starts with "ok" or "damaged", and counts the
-events and chunks that are whole. A span is two events.
+chunks that are whole.
 
 A program that has died or is running gets a note. With its live file there,
 that is not damage.

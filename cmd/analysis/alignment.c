@@ -18,6 +18,7 @@ struct aligner {
     struct trc_intern party_keys;
     TRC_ARRAY(uint32_t) party_of; /* by recording */
     TRC_ARRAY(uint32_t) leaders;  /* by party: a kept process, or TRC_NONE */
+    TRC_ARRAY(int64_t) shifts_ns; /* by party */
     struct times differences;
 };
 
@@ -29,6 +30,7 @@ static void aligner_free(struct aligner *aligner)
     trc_intern_free(&aligner->party_keys);
     trc_array_free(&aligner->party_of);
     trc_array_free(&aligner->leaders);
+    trc_array_free(&aligner->shifts_ns);
     trc_array_free(&aligner->differences.ns);
 }
 
@@ -147,10 +149,10 @@ static bool measure(struct aligner *aligner, const struct times *reference,
     struct times *differences = &aligner->differences;
     trc_array_sort(&marks->ns, compare_times);
     party->marks = marks->ns.count;
-    party->pairs = TRC_MIN(marks->ns.count, reference->ns.count);
-    if (!trc_array_resize(&differences->ns, party->pairs))
+    size_t pairs = TRC_MIN(marks->ns.count, reference->ns.count);
+    if (!trc_array_resize(&differences->ns, pairs))
         return false;
-    for (size_t k = 0; k < party->pairs; k++)
+    for (size_t k = 0; k < pairs; k++)
         differences->ns.items[k] = reference->ns.items[k] - marks->ns.items[k];
     party->shift_ns = sort_for_median(differences);
     TRC_EACH(ns, &differences->ns) {
@@ -165,19 +167,17 @@ static bool measure(struct aligner *aligner, const struct times *reference,
 static bool measure_parties(struct aligner *aligner, int64_t *shifts_ns, struct trc_error *error)
 {
     struct trc_alignment *alignment = aligner->alignment;
+    if (!trc_array_resize(&aligner->shifts_ns, aligner->leaders.count))
+        return trc_out_of_memory(error);
     TRC_EACH(party, &alignment->parties) {
         if (!check_marks(aligner, party->process, error))
             return false;
         if (!measure(aligner, &aligner->marks.items[alignment->parties.items[0].process], party))
             return trc_out_of_memory(error);
-        /* From here on, a leader is a place among the alignment's parties. */
-        aligner->leaders.items[aligner->party_of.items[party->process]] =
-            (uint32_t)(party - alignment->parties.items);
+        aligner->shifts_ns.items[aligner->party_of.items[party->process]] = party->shift_ns;
     }
-    for (size_t i = 0; i < aligner->party_of.count; i++) {
-        uint32_t place = aligner->leaders.items[aligner->party_of.items[i]];
-        shifts_ns[i] += place == TRC_NONE ? 0 : alignment->parties.items[place].shift_ns;
-    }
+    for (size_t i = 0; i < aligner->party_of.count; i++)
+        shifts_ns[i] += aligner->shifts_ns.items[aligner->party_of.items[i]];
     return true;
 }
 

@@ -9,7 +9,6 @@
 struct trc_party_shift {
     uint32_t process; /* whose marks count */
     size_t marks;
-    size_t pairs; /* with the reference's marks */
     int64_t shift_ns;
     int64_t median_error_ns; /* between the marks of a pair, after the shift */
     int64_t max_error_ns;

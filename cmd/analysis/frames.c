@@ -108,6 +108,18 @@ static void add_share(struct trc_frame_timer *timer, const struct share *share, 
     }
 }
 
+static bool show_to_watcher(struct framing *framing)
+{
+    const struct trc_frame_mark *mark = &framing->marks.all.items[framing->interval];
+    struct trc_slow_frame *watched = &framing->watched;
+    watched->number = mark->number;
+    watched->start_ns = mark[-1].time_ns;
+    watched->duration_ns = trc_frame_duration_ns(&framing->marks, framing->interval);
+    bool is_seen = framing->frames->watch(framing->frames->watcher, watched);
+    watched->grown.count = 0;
+    return is_seen;
+}
+
 static bool sum_up_frame(struct framing *framing)
 {
     uint64_t number = framing->marks.all.items[framing->interval].number;
@@ -130,14 +142,7 @@ static bool sum_up_frame(struct framing *framing)
             return false;
         *share = (struct share){0};
     }
-    if (!watched)
-        return true;
-    watched->number = number;
-    watched->start_ns = framing->marks.all.items[framing->interval - 1].time_ns;
-    watched->duration_ns = (int64_t)duration_ns;
-    bool is_seen = frames->watch(frames->watcher, watched);
-    watched->grown.count = 0;
-    return is_seen;
+    return !watched || show_to_watcher(framing);
 }
 
 static bool sum_up_until(struct framing *framing, int64_t time_ns)

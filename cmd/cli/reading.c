@@ -104,6 +104,33 @@ static bool selects_flows_of_summary(const struct trc_road *road)
     return false;
 }
 
+static bool matches_a_name(const struct trc_road *road, const struct trc_globs *globs)
+{
+    TRC_EACH(name, &road->trace.names.keys)
+        if (trc_globs_match(globs, *name))
+            return true;
+    return false;
+}
+
+/* The usual cause is a slip in a name or a key. */
+static void note_empty_selection(struct trc_buffer *notes, const struct trc_road *road)
+{
+    const struct trc_globs *lists[] = {&road->filter->include, &road->filter->under};
+    for (size_t i = 0; i < TRC_COUNT_OF(lists); i++)
+        if (lists[i]->patterns.count && !matches_a_name(road, lists[i])) {
+            NOTE(notes, "the filter matches nothing: no event has a name like \"%.200s\"",
+                 lists[i]->patterns.items[0]);
+            return;
+        }
+    for (size_t i = 0; i < road->filter->where.count; i++)
+        if (road->selection.condition_keys.items[i] == TRC_NONE) {
+            NOTE(notes, "the filter matches nothing: no event has the key \"%.200s\"",
+                 road->filter->where.items[i].key);
+            return;
+        }
+    NOTE(notes, "the filter matches nothing");
+}
+
 static void note_selection(struct trc_buffer *notes, const struct trc_road *road)
 {
     if (road->seen & TRC_ESTIMATED_SELF)
@@ -121,7 +148,7 @@ static void note_selection(struct trc_buffer *notes, const struct trc_road *road
         NOTE(notes, "the filter matches nothing: the trace lasts only %s",
              trc_duration_phrase(road->trace.duration_ns).text);
     else if (!(road->seen & TRC_KEPT_ANYTHING))
-        NOTE(notes, "the filter matches nothing");
+        note_empty_selection(notes, road);
     else if (road->filter->min_duration_ns)
         NOTE(notes, "the filter matches no span");
 }

@@ -94,3 +94,13 @@ def test_a_wrong_key_or_value_gets_its_line_number(trc, write, config, line, exp
 def test_a_wrong_flag_is_bad_usage(trc, write, words):
     result = trc("stats", write(TRACE), *words, status=2)
     assert result.err and not result.out
+
+
+@pytest.mark.parametrize("words, cause", [
+    (["--include", "load,solve"], ': no event has a name like "load,solve"'),
+    (["--include", "load", "--under", "Solve"], ': no event has a name like "Solve"'),
+    (["--where", "block", "--where", "blok = 3"], ': no event has the key "blok"'),
+    (["--include", "lod", "--include", "load", "--where", "block = 4"], "")])
+def test_a_filter_that_matches_nothing_names_the_likely_slip(trc, write, words, cause):
+    path = write(one_thread(span("solve", 0, 9, span("load", 1, 2, args={"block": 3}))))
+    assert trc("stats", path, *words).err == f"trc: the filter matches nothing{cause}\n"
