@@ -25,14 +25,15 @@ static bool is_version(const char *word)
 static void refuse_command(const struct trc_program *program, const char *word,
                            struct trc_error *error)
 {
+    const struct trc_command *usual = program->commands[0];
     struct trc_suggestion suggestion = {.typed = trc_text_of(word)};
     for (const struct trc_command *const *command = program->commands; *command; command++)
         trc_suggestion_offer(&suggestion, (*command)->name);
     trc_suggestion_offer(&suggestion, "--help");
     trc_suggestion_offer(&suggestion, "--version");
-    if (strpbrk(word, "./") && access(word, F_OK) == 0)
+    if (usual && strpbrk(word, "./") && access(word, F_OK) == 0)
         trc_error_set(error, 0, "a command comes before the file, as in \"%s %s %.200s\"",
-                      program->name, program->commands[0]->name, word);
+                      program->name, usual->name, word);
     else if (suggestion.best)
         trc_error_set(error, 0, "unknown command \"%s\"; did you mean \"%s\"?", word,
                       suggestion.best);
