@@ -93,6 +93,12 @@ functions that only wrap *TRC_BEGIN* or *TRC_END* out with *--exclude*.
 - Each thread takes 12 MiB of address space for its open calls, and uses 48 bytes
   for each.
 - Calls more than 262,142 deep are counted, as partial spans without their time.
+- A call in a signal handler is traced even if the handler has interrupted
+  *malloc*(3). But the recorder cannot be loaded there, so handlers that run before
+  a process's first other instrumented call are left out, with a message.
+- Such a handler can hang the program in a few cases: in a first call with no unwind
+  tables; if libraries make 30 thread-specific keys before *main* runs; during
+  *dlclose*(3), before glibc 2.35; and on processors other than x86-64 and AArch64.
 - Without /proc, functions are named by their addresses. A library that is
   deleted before its first call has offsets for names.
 - Except on x86-64, a call made just after a jump can be shown inside one that

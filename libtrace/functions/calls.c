@@ -5,7 +5,6 @@
 #include "libtrace/lock.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     MOST_CALLS = 1 << 18,
@@ -47,17 +46,17 @@ static void make_exit_key(void)
     pthread_key_create(&exit_key, free_stack);
 }
 
-/* Not through stdio, which may call the program's own malloc(). */
-static void complain_of_memory(void)
+/* Only the first 32 keys of a process are set without allocating, so ours is made as it loads. */
+__attribute__((constructor)) static void need_exit_key(void)
 {
-    static const char message[] = "trc: cannot trace a thread's functions: out of memory\n";
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_exit_key);
 }
 
 /* pthread_setspecific() comes last, since it may call the program's own malloc(). */
 static bool make_stack(void)
 {
-    static pthread_once_t key_once = PTHREAD_ONCE_INIT, complaint_once = PTHREAD_ONCE_INIT;
+    static bool has_complained;
     if (!trc_load_tracer(trc_calls_settle) || !trc_loaded.recorder.is_listening())
         return false;
     TRC_SHIELD_TO_END_OF_BLOCK;
@@ -66,12 +65,13 @@ static bool make_stack(void)
     struct trc_call_stack *stack = mmap(NULL, sizeof *stack, PROT_READ | PROT_WRITE,
                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (stack == MAP_FAILED) {
-        pthread_once(&complaint_once, complain_of_memory);
+        trc_complain_once(&has_complained,
+                          "trc: cannot trace a thread's functions: out of memory\n");
         return false;
     }
     stack->calls[0].frame = stack->calls[0].slot = UINTPTR_MAX;
     trc_calls = (struct trc_calls){stack->calls, &stack->calls[MOST_CALLS - 2], stack};
-    pthread_once(&key_once, make_exit_key);
+    need_exit_key();
     pthread_setspecific(exit_key, stack);
     return true;
 }
@@ -166,7 +166,7 @@ void trc_calls_enter(uintptr_t function, uintptr_t return_address, uintptr_t fra
     if (!trc_calls.stack && !make_stack())
         return;
     if (__atomic_load_n(&trc_closing_count, __ATOMIC_ACQUIRE))
-        trc_loaded.forget_unloaded();
+        trc_loaded.forget_replaced(function);
     struct trc_function known = trc_loaded.identify(function);
     struct trc_call call = {function, return_address, frame, place, 0, 0};
     abandon_calls_before(&call, known.code_size);

@@ -12,8 +12,11 @@ extern __attribute__((visibility("hidden"))) struct trc_tracer trc_loaded;
  * at an address that is known, so each call must first have the tracer forget what is unloaded. */
 extern __attribute__((visibility("hidden"))) uint32_t trc_closing_count;
 
-/* False also for the calls that loading itself makes, as to the program's own malloc(). It keeps
- * errno. */
+/* False also for the calls that loading itself makes, as to the program's own malloc(), and in a
+ * signal handler, where it cannot load. It keeps errno. */
 bool trc_load_tracer(trc_settle *settle);
+
+/* Prints the line unless `*has_complained`, and sets that. It does not allocate. */
+void trc_complain_once(bool *has_complained, const char *line);
 
 #endif

@@ -8,8 +8,10 @@ modules = {
   'trc-hooks': [['hooks.c', 'calls.c', 'loading.c', 'neighbour.c', 'return_slot.c', '../lock.c'],
                 [dl, threads]],
   # It has a lock of its own, apart from the recorder's.
-  'trc-functions': [['tracer.c', 'locate.c', 'neighbour.c', '../lock.c'], [dl, threads]],
-  'trc-symbols': [['symbols.c', 'symbol_table.c', '../../format/array.c', '../../format/buffer.c'],
+  'trc-functions': [['tracer.c', 'locate.c', 'neighbour.c', '../lock.c', '../../format/hash.c'],
+                    [dl, threads, xxhash]],
+  'trc-symbols': [['symbols.c', 'symbol_table.c', 'thread_storage.c', '../../format/array.c',
+                   '../../format/buffer.c'],
                   [dependency('libdw'), dependency('libelf'), cc.find_library('iberty')]],
 }
 

@@ -34,14 +34,6 @@ __attribute__((visibility("default"))) void *dlopen(const char *file, int mode)
     return NULL;
 }
 
-/* A thread's first error has the loader call the program's malloc(), which now is a good time for.
- */
-__attribute__((constructor)) static void make_room_for_errors(void)
-{
-    elf_errno();
-    dwfl_errno();
-}
-
 static void run_on_own_stack(void (*function)(void))
 {
     static char stack[STACK_SIZE];

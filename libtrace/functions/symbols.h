@@ -4,8 +4,7 @@
  * It is loaded into a namespace of its own, and so has its own libc and heap, and it runs on its
  * own stack. A look-up is therefore safe in a signal handler and inside the program's malloc(), and
  * never meets the program's own zlib or libelf. It is for one thread at a time, with signals
- * blocked. Only a thread's first error in libdw or libelf allocates through the program's loader.
- */
+ * blocked. */
 #ifndef TRC_LIBTRACE_FUNCTIONS_SYMBOLS_H
 #define TRC_LIBTRACE_FUNCTIONS_SYMBOLS_H
 

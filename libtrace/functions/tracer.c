@@ -2,6 +2,8 @@
  * loader's lock is the only one that threads then wait for: one of them may hold it already. */
 #include "libtrace/functions/tracer.h"
 
+#include "format/array.h"
+#include "format/hash.h"
 #include "libtrace/functions/locate.h"
 #include "libtrace/functions/neighbour.h"
 #include "libtrace/functions/symbols.h"
@@ -21,6 +23,7 @@ static uint32_t used_slots[MOST_USED_SLOTS];
 static size_t used_count;
 static const struct trc_symbols *symbols;
 static unsigned long long known_unloads; /* atomic */
+static uint64_t checked_files[1021];     /* atomic; files that have replaced no known functions */
 
 /* The program may replace a function of libc with an instrumented one. */
 static _Thread_local __attribute__((tls_model("initial-exec"))) volatile bool is_inside;
@@ -70,6 +73,17 @@ static void forget_between(uintptr_t start, uintptr_t end)
         if (start <= function->address && function->address < end)
             __atomic_store_n(&function->site, 0, __ATOMIC_RELAXED);
     }
+    for (size_t i = 0; i < TRC_COUNT_OF(checked_files); i++)
+        __atomic_store_n(&checked_files[i], 0, __ATOMIC_RELAXED);
+}
+
+/* With the lock held. */
+static void forget_unmapped(void)
+{
+    is_inside = true;
+    if (symbols)
+        symbols->forget_unloaded(forget_between);
+    is_inside = false;
 }
 
 static int read_unloads(struct dl_phdr_info *file, size_t size, void *unloads)
@@ -86,12 +100,45 @@ static void forget_unloaded(void)
         unloads == __atomic_load_n(&known_unloads, __ATOMIC_ACQUIRE))
         return;
     TRC_LOCK_TO_END_OF_BLOCK;
-    is_inside = true;
-    if (symbols)
-        symbols->forget_unloaded(forget_between);
+    forget_unmapped();
     __atomic_store_n(&known_unloads, unloads, __ATOMIC_RELEASE);
-    is_inside = false;
 }
+
+#if __GLIBC_PREREQ(2, 35)
+
+/* Stands for the path and the place of the file that holds `address`. 0 if there is none. */
+static uint64_t file_at(uintptr_t address)
+{
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0)
+        return 0;
+    const char *path = found.dlfo_link_map->l_name;
+    size_t size = 0;
+    /* Not strlen(): the program's own could lead back here. */
+    while (((const volatile char *)path)[size])
+        size++;
+    return trc_hash(path, size) + (uintptr_t)found.dlfo_map_start;
+}
+
+static void forget_replaced(uintptr_t address)
+{
+    uint64_t file = file_at(address), *checked = &checked_files[file % TRC_COUNT_OF(checked_files)];
+    if (is_inside || (file && __atomic_load_n(checked, __ATOMIC_ACQUIRE) == file))
+        return;
+    TRC_LOCK_TO_END_OF_BLOCK;
+    forget_unmapped();
+    __atomic_store_n(checked, file, __ATOMIC_RELEASE);
+}
+
+#else
+
+static void forget_replaced(uintptr_t address)
+{
+    (void)address;
+    forget_unloaded();
+}
+
+#endif
 
 static void load_symbols(void)
 {
@@ -119,5 +166,6 @@ __attribute__((constructor)) static void set_up(void)
         return;
     load_symbols();
     if (symbols && pthread_atfork(NULL, NULL, after_fork_in_child) == 0)
-        trc_tracer = (struct trc_tracer){functions, *recorder, identify, forget_unloaded};
+        trc_tracer =
+            (struct trc_tracer){functions, *recorder, identify, forget_unloaded, forget_replaced};
 }

@@ -25,6 +25,9 @@ struct trc_tracer {
     struct trc_function (*identify)(uintptr_t address);
     /* Drops the functions of libraries that are gone, since other code may take their addresses. */
     void (*forget_unloaded)(void);
+    /* The same, as far as a call of the function at `address` needs it. From glibc 2.35 on it takes
+     * no lock of the loader's, whose holder may be waiting for the caller's malloc() to end. */
+    void (*forget_replaced)(uintptr_t address);
 };
 
 /* Its `functions` is NULL if loading has failed. */

@@ -259,6 +259,32 @@ def test_a_librarys_first_call_can_be_in_a_handler_that_interrupts_malloc(trc, b
     assert tree(trc)["first_call_in_malloc/handler/enter_library/hidden"] == 1
 
 
+@pytest.mark.unsanitized("a sanitizer has its own malloc()")
+@pytest.mark.parametrize("flags", [[], ["--meters", "cpu,faults", "--exclude", "other*"]])
+@pytest.mark.parametrize("case, expected", [
+    ("after_many_keys", {"leaf": 1}),
+    ("first_of_thread_and_library", {"quiet.so": 1, "quiet.so/quiet.so": 1})])
+def test_a_threads_first_call_does_not_allocate(trc, build, tmp_path, flags, case, expected):
+    shutil.copy(build("library.c", "-shared", "-fPIC", "-DWITHOUT_CONSTRUCTOR", name="quiet.so"),
+                tmp_path)
+    assert record(trc, *flags, build("interruptions.c"), case).err == ""
+    found = {re.sub(r"\+0x\w+", "", path): count for path, count in tree(trc).items()}
+    assert found == {"leaf": 1, **under("handler", expected)}
+
+
+@pytest.mark.unsanitized("a sanitizer has its own malloc()")
+def test_handlers_before_any_other_call_run_untraced_and_it_is_said_once(trc, build):
+    result = record(trc, build("interruptions.c"), "first_of_process")
+    assert result.err.count("calls in signal handlers are not traced until") == 1
+    assert tree(trc) == {"leaf": 1, "handler": 1, "handler/leaf": 1}
+
+
+@pytest.mark.unsanitized("a sanitizer has its own malloc()")
+def test_a_call_does_not_wait_for_another_threads_dlclose(trc, build):
+    count = int(record(trc, build("interruptions.c"), "during_dlclose").out)
+    assert count and tree(trc) == {"leaf": 1, "handler": count, "handler/leaf": count}
+
+
 LINKAGES = {"shared": (f"-L{LIBRARY}", f"-Wl,-rpath,{LIBRARY}", "-ltrc"),
             "static": (LIBRARY / "libtrc.a", "-lzstd", "-lprotobuf-c", "-Wl,--gc-sections")}
 MIXED = {"scope": 1, "scope/leaf": 1, "jump": "1 cut 1", "jump/left": "1 cut 1",
