@@ -19,7 +19,8 @@ as one trace, on one timeline, and *-* is standard input. Data goes to standard
 output and messages to standard error.
 
 A folder stands for the traces in it: files named \*.trc or with a trace's header,
-or if there are none, those named \*.json, \*.json.gz and \*.json.zst. Hidden files,
+or if there are none, those named \*.json, \*.json.gz and \*.json.zst. A message
+tells of JSON that is left out; name the files to read both kinds. Hidden files,
 \*.old, \*.tmp and the folders in it are left out. There may be more files than a
 process can have open.
 

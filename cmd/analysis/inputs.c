@@ -1,5 +1,7 @@
 #include "cmd/analysis/inputs.h"
 
+#include "cmd/cli/message.h"
+#include "cmd/cli/numbers.h"
 #include "format/buffer.h"
 #include "format/intern.h"
 #include "format/live.h"
@@ -10,8 +12,6 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 
-/* Of the files in a folder, only the highest sort counts: JSON beside a trace is most likely its
- * export, and would count twice. */
 enum sort {
     OTHER,
     CHROME_JSON,
@@ -79,6 +79,23 @@ static bool add_entry(struct listing *listing, struct trc_arena *strings, const 
     return path && trc_array_push(&listing->by_sort[sort], path);
 }
 
+/* JSON beside a trace may be its export, which would count twice, or no trace at all. */
+static enum sort choose_files(const struct listing *listing)
+{
+    if (!listing->by_sort[TRACE].count)
+        return CHROME_JSON;
+    size_t count = listing->by_sort[CHROME_JSON].count;
+    if (count == 1)
+        trc_print_message("%s is left out, since it may be an export of a trace in its folder; "
+                          "name the files to read it too",
+                          listing->by_sort[CHROME_JSON].items[0]);
+    else if (count)
+        trc_print_message("%s JSON files such as %s are left out, since they may be exports of the "
+                          "traces in their folder; name the files to read them too",
+                          trc_count_phrase(count).text, listing->by_sort[CHROME_JSON].items[0]);
+    return TRACE;
+}
+
 bool trc_inputs_add_folder(struct trc_inputs *inputs, const char *folder, bool takes_folders,
                            struct trc_error *error)
 {
@@ -89,7 +106,7 @@ bool trc_inputs_add_folder(struct trc_inputs *inputs, const char *folder, bool t
     for (int i = 0; i < listing.count; i++)
         if (!add_entry(&listing, &inputs->strings, folder, listing.entries[i]))
             return trc_out_of_memory(error);
-    enum sort wanted[] = {listing.by_sort[TRACE].count ? TRACE : CHROME_JSON, FOLDER};
+    enum sort wanted[] = {choose_files(&listing), FOLDER};
     for (size_t i = 0; i <= takes_folders; i++)
         TRC_EACH(path, &listing.by_sort[wanted[i]])
             if (!trc_array_push(&inputs->paths, *path))

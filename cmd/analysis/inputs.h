@@ -16,7 +16,8 @@ struct trc_inputs {
 bool trc_inputs_list(struct trc_inputs *inputs, char *const *paths, size_t count,
                      struct trc_error *error);
 
-/* Lists a folder's traces, and with `takes_folders` the folders in it too. There may be none. */
+/* Lists a folder's traces, and with `takes_folders` the folders in it too. There may be none.
+ * JSON counts only in a folder with no other trace; a message says if some is left out. */
 bool trc_inputs_add_folder(struct trc_inputs *inputs, const char *folder, bool takes_folders,
                            struct trc_error *error);
 

@@ -38,6 +38,17 @@ def test_a_folder_stands_for_its_traces_and_for_nothing_else_in_it(trc, tmp_path
     assert counts(trc, "run") == counts(trc, "run/") == {"a": 1, "b": 1, "c": 1}
 
 
+def test_json_that_is_left_out_of_a_folder_is_named(trc, tmp_path):
+    fill(tmp_path / "run", {"a.trc": trace_of("a")})
+    assert trc("stats", "run").err == ""
+    fill(tmp_path / "run", {"b.json": json_of("b")})
+    assert trc("stats", "run").err.count("run/b.json is left out") == 1
+    assert trc("diff", "run", "run/a.trc").err.count("run/b.json is left out") == 1
+    fill(tmp_path / "run", {"c.json.gz": gzip.compress(json_of("c"))})
+    assert "2 JSON files such as run/b.json are left out" in trc("info", "run").err
+    assert counts(trc, "run/a.trc", "run/b.json", "run/c.json.gz") == {"a": 1, "b": 1, "c": 1}
+
+
 def test_a_folder_without_trc_files_stands_for_its_json(trc, tmp_path):
     fill(tmp_path / "run", {"a.json": json_of("a"), "b.json.gz": gzip.compress(json_of("b"))})
     assert counts(trc, "run") == {"a": 1, "b": 1}
