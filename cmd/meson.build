@@ -110,6 +110,7 @@ command_sources = files(
   'import/fields.c',
   'import/import.c',
   'import/json.c',
+  'import/open_begins.c',
   'import/pair.c',
   'import/parcel.c',
   'import/rounds.c',

@@ -29,6 +29,9 @@ event. _baseTimeNanoseconds_, or clang's _beginningOfTime_, places it on the wal
 clock, and _distributedInfo_ gives its rank. Events may come in any order; ties
 keep the file's.
 
+Several documents in one file, as *cat*(1) makes them, are one trace with the base
+time and rank of the last that has them. A note says if those differ.
+
 [[ *phase*
 :[ *becomes*
 |  X
@@ -55,9 +58,9 @@ another without nesting keeps its times and becomes an activity.
 shows as 0, and serves as the name unless the file gives one.
 
 Whatever is skipped is counted in a note: events of other phases, other metadata
-events, and the values of a counter that are no numbers. A file's _stackFrames_,
-_samples_ and _systemTraceEvents_ are skipped with a note too, and with them the
-_sf_ of events.
+events, counters with no arguments, and their values that are no numbers. A file's
+_stackFrames_, _samples_ and _systemTraceEvents_ are skipped with a note too, and
+with them the _sf_ of events.
 
 # ARGUMENTS AND OTHER FIELDS
 
@@ -118,6 +121,8 @@ the byte offset of the trouble in the uncompressed text, and exit status 3.
 :  64 times its size, with its name and fields on each; more are counted
 |  spans open at once on a thread, or with one async id
 :  500,000
+|  a name or a key
+:  1 MiB; longer ones are cut short and counted
 |  the name of a process, and its labels
 :  255 bytes each
 |  distinct names, keys and threads

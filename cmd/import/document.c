@@ -29,6 +29,7 @@ struct walk {
     bool is_lost;
     bool has_events;
     bool is_cut_short;
+    bool has_clashing_settings;
 };
 
 static uint64_t offset_of(const struct walk *walk)
@@ -287,8 +288,27 @@ static bool read_object(struct walk *walk, struct trc_error *error)
     return true;
 }
 
-static bool report_sections(const struct walk *walk, struct trc_error *error)
+/* A file has one rank and one base time, however many documents it holds. */
+static bool read_document(struct walk *walk, int next, struct trc_error *error)
 {
+    const struct trc_importer *importer = walk->importer;
+    int64_t base_ns = importer->base_ns;
+    uint32_t rank_plus_one = importer->rank_plus_one;
+    if (!(next == '[' ? read_events(walk, error) : read_object(walk, error)))
+        return false;
+    walk->has_clashing_settings |= (base_ns && base_ns != importer->base_ns) ||
+                                   (rank_plus_one && rank_plus_one != importer->rank_plus_one);
+    return true;
+}
+
+static bool report_left_out(const struct walk *walk, struct trc_error *error)
+{
+    if (walk->has_clashing_settings &&
+        !trc_trace_add_finding(walk->importer->trace, false,
+                               "%s: its documents differ in rank or base time, and all get those "
+                               "of the last; give each as a file of its own",
+                               walk->importer->path))
+        return trc_out_of_memory(error);
     for (size_t i = 0; i < TRC_COUNT_OF(shown_sections); i++)
         if (walk->skipped_sections & 1U << i &&
             !trc_trace_add_finding(walk->importer->trace, false, "%s: its \"%s\" are skipped",
@@ -308,7 +328,7 @@ static bool finish(struct walk *walk, int next, struct trc_error *error)
     walk->importer->skipped.untimed += walk->other_objects;
     walk->importer->fingerprint = walk->source->fingerprint;
     walk->importer->text_size = offset_of(walk);
-    if (!trc_rounds_finish(&walk->rounds, error) || !report_sections(walk, error))
+    if (!trc_rounds_finish(&walk->rounds, error) || !report_left_out(walk, error))
         return false;
     return (next < 0 || report(walk, "followed by other text", offset_of(walk), error)) &&
            (!walk->source->is_broken ||
@@ -333,7 +353,7 @@ bool trc_import_document(struct trc_importer *importer, struct trc_source *sourc
     while (peek(&walk, &next, error)) {
         if (next != '[' && next != '{')
             return finish(&walk, next, error);
-        if (!(next == '[' ? read_events(&walk, error) : read_object(&walk, error)))
+        if (!read_document(&walk, next, error))
             return false;
         if (walk.json.failed)
             return finish(&walk, -1, error);

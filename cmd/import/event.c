@@ -220,6 +220,7 @@ static void take_counters(struct event *event)
 {
     struct trc_parcel *parcel = event->parcel;
     size_t count = 0, most_size = size_of(parcel) + MOST_GROWTH * event->text_size;
+    parcel->skipped.by_phase['C'] += !parcel->values.count;
     event->item.later_series = (uint16_t)TRC_MIN(parcel->value_count, TRC_MAX_KEYS);
     for (size_t at = 0; at < parcel->values.count && !parcel->failed;) {
         struct trc_value value;
@@ -319,13 +320,13 @@ static inline void take_event(struct event *event)
 {
     event->item.track =
         trc_parcel_track(event->parcel, usual(event, TRC_FIELD_PID), usual(event, TRC_FIELD_TID));
-    event->parcel->skipped.values += event->fields.left_out;
     if (event->item.kind == TRC_ITEM_COUNTER)
         take_counters(event);
     else if (event->item.kind == TRC_ITEM_FOREIGN_FLOW)
         take_flow(event);
     else
         take_named(event);
+    event->parcel->skipped.values += event->fields.left_out + event->parcel->cut_name_count;
 }
 
 bool trc_read_event(struct trc_parcel *parcel, struct trc_json *json)

@@ -85,7 +85,7 @@ void trc_read_fields(struct trc_parcel *parcel, struct trc_json *json,
         fields->usual[i] = (struct trc_text){"", 0};
     fields->other_count = fields->left_out = 0;
     fields->is_partial = false;
-    parcel->values.count = parcel->value_count = 0;
+    parcel->values.count = parcel->value_count = parcel->cut_name_count = 0;
     if (parcel->unescaped.total)
         trc_arena_reset(&parcel->unescaped);
     json->unescaped = &parcel->unescaped;

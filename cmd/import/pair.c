@@ -1,10 +1,6 @@
 /* Pairs begins with ends, in whatever order the file has them. */
 #include "cmd/import/importer.h"
-
-enum {
-    /* How far down the open activities of one id an end looks for its name. */
-    DEEPEST_SEARCH = 64
-};
+#include "cmd/import/open_begins.h"
 
 static inline bool add(struct trc_sorter *sorter, const struct trc_item *item,
                        struct trc_error *error)
@@ -80,83 +76,52 @@ bool trc_import_item(struct trc_importer *importer, struct trc_item *item, struc
     return !importer->last_async.failed || trc_out_of_memory(error);
 }
 
-/* The begins of one group that have no end yet. */
-struct open_begins {
-    TRC_ARRAY(struct open_begin {
-        struct trc_item item;
-        size_t values_offset;
-        bool has_ended;
-    }) begins;
-    struct trc_buffer values;
-};
-
-static void open_begins_free(struct open_begins *open)
+static bool take_half(struct trc_importer *importer, struct trc_open_begins *open,
+                      const struct trc_item *item, struct trc_error *error)
 {
-    trc_array_free(&open->begins);
-    trc_buffer_free(&open->values);
-}
-
-static bool close_begin(struct trc_importer *importer, struct open_begins *open,
-                        struct open_begin *begin, const struct trc_item *end,
-                        struct trc_error *error)
-{
-    if (!join(importer, &begin->item, open->values.items + begin->values_offset, end, error))
+    uint32_t process = process_of(importer, item);
+    if (item->kind == TRC_ITEM_BEGIN || item->kind == TRC_ITEM_ASYNC_BEGIN) {
+        if (open->open_count == TRC_MAX_OPEN_SPANS)
+            return trc_fail(error,
+                            "a thread or an async id is past the limit of 500,000 open spans");
+        return trc_open_begins_add(open, item, process) || trc_out_of_memory(error);
+    }
+    struct trc_open_begin *begin;
+    if (!trc_open_begins_find(open, item, process, &begin))
+        return trc_out_of_memory(error);
+    if (!begin) {
+        importer->tracks.items[item->track].unmatched_ends++;
+        return true;
+    }
+    if (!join(importer, &begin->item, open->values.items + begin->values_offset, item, error))
         return false;
-    begin->has_ended = true;
-    for (; open->begins.count && trc_array_last(&open->begins)->has_ended; open->begins.count--)
-        open->values.count = trc_array_last(&open->begins)->values_offset;
+    trc_open_begins_remove(open, begin);
     return true;
 }
 
-/* An E closes the innermost B. An async end prefers its own name, and then its own process. */
-static struct open_begin *begin_for(const struct trc_importer *importer,
-                                    const struct open_begins *open, const struct trc_item *end)
+static bool take_endless(struct trc_importer *importer, struct trc_open_begins *open,
+                         struct trc_error *error)
 {
-    struct open_begin *best = NULL;
-    int best_score = -1;
-    for (size_t i = open->begins.count;
-         i-- > 0 && open->begins.count - i <= DEEPEST_SEARCH && best_score < 3;) {
-        struct open_begin *begin = &open->begins.items[i];
-        int score = end->kind == TRC_ITEM_END
-                        ? 3
-                        : 2 * (begin->item.name == end->name) +
-                              (process_of(importer, &begin->item) == process_of(importer, end));
-        if (!begin->has_ended && score > best_score) {
-            best = begin;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
-static bool take_half(struct trc_importer *importer, struct open_begins *open,
-                      const struct trc_item *item, struct trc_error *error)
-{
-    if (item->kind == TRC_ITEM_BEGIN || item->kind == TRC_ITEM_ASYNC_BEGIN) {
-        if (open->begins.count == TRC_MAX_OPEN_SPANS)
-            return trc_fail(error,
-                            "a thread or an async id is past the limit of 500,000 open spans");
-        struct open_begin begin = {*item, open->values.count, false};
-        trc_buffer_append(&open->values, item + 1, item->values_size);
-        return (!open->values.failed && trc_array_push(&open->begins, begin)) ||
-               trc_out_of_memory(error);
-    }
-    struct open_begin *begin = begin_for(importer, open, item);
-    importer->tracks.items[item->track].unmatched_ends += !begin;
-    return !begin || close_begin(importer, open, begin, item, error);
+    TRC_EACH(begin, &open->list)
+        if (!begin->has_ended &&
+            !join(importer, &begin->item, open->values.items + begin->values_offset, NULL, error))
+            return false;
+    trc_open_begins_clear(open);
+    return true;
 }
 
 bool trc_import_pair(struct trc_importer *importer, struct trc_error *error)
 {
-    TRC_AUTO(open_begins_free) struct open_begins open = {0};
+    TRC_AUTO(trc_open_begins_free) struct trc_open_begins open = {0};
     const struct trc_item *last = take_last_async(importer);
     if ((last && !add(&importer->halves, last, error)) ||
         !trc_sorter_finish(&importer->halves, error))
         return false;
     for (const struct trc_item *item; trc_sorter_next(&importer->halves, &item, error);) {
-        while (open.begins.count && (!item || item->group != open.begins.items[0].item.group))
-            if (!close_begin(importer, &open, trc_array_last(&open.begins), NULL, error))
-                return false;
+        bool has_left_group =
+            open.list.count && (!item || item->group != open.list.items->item.group);
+        if (has_left_group && !take_endless(importer, &open, error))
+            return false;
         if (!item) {
             trc_sorter_free(&importer->halves);
             return true;

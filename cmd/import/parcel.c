@@ -24,7 +24,10 @@ void trc_parcel_reset(struct trc_parcel *parcel)
 
 uint32_t trc_parcel_name(struct trc_parcel *parcel, struct trc_text text)
 {
-    text.size = TRC_MIN(text.size, TRC_MAX_LABEL_SIZE);
+    if (text.size > TRC_MAX_LABEL_SIZE) {
+        text.size = TRC_MAX_LABEL_SIZE;
+        parcel->cut_name_count++;
+    }
     uint32_t name = parcel->names.storage.total <= TRC_MAX_LABEL_TEXT
                         ? trc_intern_add(&parcel->names, text)
                         : TRC_NONE;

@@ -10,7 +10,7 @@
 struct trc_skipped {
     uint64_t by_phase[256];
     uint64_t untimed;
-    uint64_t values; /* past a limit */
+    uint64_t values; /* and names, past a limit */
 };
 
 /* A zeroed one needs trc_parcel_reset(). */
@@ -31,9 +31,10 @@ struct trc_parcel {
     struct trc_buffer values, scratch;
     struct trc_arena unescaped;
     size_t value_count;
+    size_t cut_name_count;
     uint64_t args_serial;
-    TRC_ARRAY(uint64_t)
-    key_uses; /* by name: twice its last `args_serial`, plus 1 with a companion */
+    /* By name: twice its last `args_serial`, plus 1 with a companion. */
+    TRC_ARRAY(uint64_t) key_uses;
 };
 
 void trc_parcel_reset(struct trc_parcel *parcel);

@@ -165,6 +165,40 @@ def test_async_pairs_go_by_id_category_and_adjacency(trc, save):
         "same": (9000, 25000), "moved": (7000, 7000), "other": (1000, 1000)}
 
 
+def pair_naively(events):
+    """The begin and the duration of each activity, by the manual's rule."""
+    waiting, pairs = [], set()
+    for item in events:
+        if item["ph"] == "b":
+            waiting.append(item)
+        elif waiting:
+            begin = max(waiting, key=lambda begin: (begin["name"] == item["name"],
+                                                    begin["pid"] == item["pid"], begin["ts"]))
+            waiting.remove(begin)
+            pairs.add((begin["ts"], item["ts"] - begin["ts"]))
+    return pairs | {(begin["ts"], events[-1]["ts"] - begin["ts"]) for begin in waiting}
+
+
+@pytest.mark.parametrize("names, processes", [(1, 200), (200, 1), (20, 20), (3, 2)])
+def test_an_async_end_finds_its_begin_among_many_with_its_id(trc, save, names, processes):
+    generator = random.Random(names)
+    phases = [phase for weight in (4, 1, 0.2, 1.5)
+              for phase in generator.choices("be", [weight, 1], k=600)]
+    events = [event(phase, f"n{generator.randrange(names)}", ts, id=1,
+                    pid=generator.randrange(processes), args={"began": ts} if phase == "b" else {})
+              for ts, phase in enumerate(phases)]
+    rows = trc.stats("--by", "arg:began", save(events))["spans"]
+    assert {(row["arg"], row["total_ns"] // 1000) for row in rows} == pair_naively(events)
+
+
+def test_activities_that_overlap_in_a_chain_do_not_count_as_open(trc, save):
+    path = save("[" + "".join(f'{{"ph":"{phase}","name":"{number % 2}","ts":{number * 10 + late}}},'
+                              for phase, late in (("b", 0), ("e", 15))
+                              for number in range(500002)))
+    assert figures(trc, path, keys=("count", "min_ns", "max_ns")) == {
+        "0": (250001, 15000, 15000), "1": (250001, 15000, 15000)}
+
+
 def test_arguments_keep_their_types_and_those_of_the_end_join_them(trc, save):
     path = save('[{"ph":"B","name":"a","ts":0,"args":{"n":1,"n":-2,"big":18446744073709551615,'
                 '"huge":18446744073709551616,"nan":NaN,"d":{"url":"u","list":[1,{}]},"t":true}},'
@@ -229,6 +263,22 @@ def test_values_past_the_limit_are_counted(trc, save):
     path = save([event("i", "a", 0, args={str(number): number for number in range(1030)})])
     assert len(dumped(trc, path)[0]["args"]) == 1024
     assert "left out: 6" in trc("stats", path).err
+
+
+def test_names_that_are_cut_short_and_counters_without_values_are_counted(trc, save):
+    huge = "n" * (2**20 + 1)
+    path = save([complete(huge, 0, 1, args={huge: 1}), complete(huge[1:], 2, 1),
+                 event("C", "c", 0)])
+    notes = trc("stats", path).err
+    assert "cut short or left out: 2" in notes and "1 of phase C" in notes
+
+
+@pytest.mark.parametrize("setting", [lambda number: {"distributedInfo": {"rank": number}},
+                                     lambda number: {"beginningOfTime": 1000 + number}])
+def test_documents_of_one_file_that_differ_in_rank_or_base_time_get_a_note(trc, save, setting):
+    first, second = (json.dumps({"traceEvents": TWO, **setting(number)}) for number in (0, 1))
+    assert trc("stats", save(first + first)).err == ""
+    assert "differ in rank or base time" in trc("stats", save(first + second)).err
 
 
 def test_a_counter_cannot_multiply_a_huge_name_without_end(trc, save):
