@@ -125,6 +125,14 @@ static void wait_for_descendants(struct family *family, struct trc_parts *parts)
                               "Ctrl-C stops waiting and keeps the trace so far");
 }
 
+static bool explain_failure(const char *program, int failure, struct trc_error *error)
+{
+    if (failure == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0)
+        return trc_fail(error, "cannot run %s: it is not in PATH; did you mean ./%s?", program,
+                        program);
+    return trc_fail_errno(error, failure, "cannot run %s", program);
+}
+
 bool trc_family_run(char *const *words, struct trc_parts *parts, struct trc_family_end *ending,
                     struct trc_error *error)
 {
@@ -136,7 +144,7 @@ bool trc_family_run(char *const *words, struct trc_parts *parts, struct trc_fami
     int failure = spawn(&family.program, words, &old_mask);
     if (failure) {
         ending->status = failure == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-        return trc_fail_errno(error, failure, "cannot run %s", words[0]);
+        return explain_failure(words[0], failure, error);
     }
     wait_for_program(&family);
     wait_for_descendants(&family, parts);

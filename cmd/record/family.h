@@ -9,9 +9,9 @@ struct trc_family_end {
     bool was_interrupted; /* SIGINT has killed the program */
 };
 
-/* Sets `*ending` also when it fails because the program cannot be run. `words`
- * ends with NULL. The signals that would end this process stay blocked afterwards, so that one more
- * Ctrl-C does not cost the trace. */
+/* Sets `*ending` also when it fails because the program cannot be run. `words` ends with NULL. The
+ * signals that would end this process stay blocked afterwards, so that one more Ctrl-C does not
+ * cost the trace. */
 bool trc_family_run(char *const *words, struct trc_parts *parts, struct trc_family_end *ending,
                     struct trc_error *error);
 

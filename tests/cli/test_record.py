@@ -216,3 +216,9 @@ def test_a_killed_trc_leaves_the_old_output_and_parts_that_merge(trc, tmp_path, 
     assert (tmp_path / "out.trc").read_text() == "old"
     trc("merge", *folder.glob("*.trc"), "-o", "out.trc")
     assert counts(trc, "out.trc") == expected
+
+
+def test_a_program_that_is_here_but_not_in_the_path_gets_a_hint(trc, tmp_path):
+    assert "did you mean" not in trc("record", "only-here", status=127).err
+    (tmp_path / "only-here").touch(mode=0o755)
+    assert "did you mean ./only-here?" in trc("record", "only-here", status=127).err
