@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 void *__libc_malloc(size_t size);
-void *__libc_calloc(size_t count, size_t size);
-void *__libc_realloc(void *memory, size_t size);
-void __libc_free(void *memory);
+void *__libc_calloc(size_t nmemb, size_t size);
+void *__libc_realloc(void *ptr, size_t size);
+void __libc_free(void *ptr);
 
 static _Thread_local volatile bool is_interrupted;
 static _Thread_local void (*volatile before_free)(void);
@@ -23,24 +23,24 @@ UNTRACED void *malloc(size_t size)
     return __libc_malloc(size);
 }
 
-UNTRACED void *calloc(size_t count, size_t size)
+UNTRACED void *calloc(size_t nmemb, size_t size)
 {
     REQUIRE(!is_interrupted);
-    return __libc_calloc(count, size);
+    return __libc_calloc(nmemb, size);
 }
 
-UNTRACED void *realloc(void *memory, size_t size)
+UNTRACED void *realloc(void *ptr, size_t size)
 {
     REQUIRE(!is_interrupted);
-    return __libc_realloc(memory, size);
+    return __libc_realloc(ptr, size);
 }
 
-UNTRACED void free(void *memory)
+UNTRACED void free(void *ptr)
 {
     REQUIRE(!is_interrupted);
     if (before_free)
         before_free();
-    __libc_free(memory);
+    __libc_free(ptr);
 }
 
 static void (*entry)(void) = leaf;
