@@ -30,6 +30,7 @@ command_sources = files(
   'analysis/plots.c',
   'analysis/ranking.c',
   'analysis/road.c',
+  'analysis/row_index.c',
   'analysis/saving.c',
   'analysis/selection.c',
   'analysis/shortlist.c',

@@ -21,8 +21,8 @@ static void report_meters(const struct trc_tally *tally, const struct trc_road *
     TRC_EACH(name, &names.keys)
         trc_print_message("the meter \"%s\" was unavailable on the machine that recorded",
                           name->bytes);
-    TRC_EACH(sums, &tally->meter_sums)
-        if (sums->scaled) {
+    for (uint32_t row = 0; tally->meters.count && row < tally->rows.count; row++)
+        if (trc_tally_meter_sums(tally, row)->scaled) {
             trc_print_message("some counts are estimates: the processor shared its counters "
                               "between events, so they were scaled up");
             return;

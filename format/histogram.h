@@ -43,9 +43,9 @@ static inline bool trc_histogram_add(struct trc_histogram *histogram, uint64_t n
 static inline __attribute__((always_inline)) void
 trc_histogram_prefetch(const struct trc_histogram *histogram, uint64_t ns)
 {
+    unsigned place = histogram->size ? trc_bucket_of(ns) - histogram->first : histogram->listed;
     __builtin_prefetch(
-        (const void *)((uintptr_t)histogram->items +
-                       (trc_bucket_of(ns) - histogram->first) * sizeof *histogram->items));
+        (const void *)((uintptr_t)histogram->items + place * sizeof *histogram->items));
 }
 
 bool trc_histogram_merge(struct trc_histogram *into, const struct trc_histogram *from);

@@ -1,74 +1,33 @@
 #include "cmd/analysis/counting.h"
 
 enum {
-    ROWS_IN_CACHE = 2048
+    ROWS_IN_CACHE = 2048,
+    LEAD = TRC_PREFETCH_LEAD,
 };
 
-/* A cache in front of `keys`, since looking a row up must take no more than a few cycles. */
-struct trc_recent_row {
-    struct trc_row_key key;
-    uint32_t row_plus_one;
+/* Where a span of the block is counted. */
+struct trc_place {
+    uint32_t hash;
+    union {
+        uint32_t group; /* at first */
+        uint32_t row;   /* TRC_NONE if the span is left out */
+    };
 };
-
-struct trc_caller {
-    uint32_t row;
-    uint32_t hash; /* of its path */
-};
-
-/* `callers` is a hash of the path to the row's parent. Unlike that row's number, it is known
- * without waiting for the look-up before, so the cache misses of a path overlap. */
-static uint32_t hash_of(struct trc_row_key key, uint32_t callers)
-{
-    return key.name +
-           ((callers * 0x9e3779b1U + key.group * 0x85ebca6bU + key.kind * 0xc2b2ae35U) >> 8);
-}
-
-static struct trc_recent_row *recent_place(const struct trc_tally *tally, uint32_t hash)
-{
-    return &tally->recent.items[hash & (tally->recent.count - 1)];
-}
-
-/* Field by field: memcmp() would first store the key, and stall on loading it back wider. */
-static inline bool holds(const struct trc_recent_row *recent, struct trc_row_key key)
-{
-    uint32_t difference = (recent->key.name ^ key.name) | (recent->key.kind ^ key.kind) |
-                          (recent->key.parent ^ key.parent) | (recent->key.group ^ key.group);
-    return !difference && recent->row_plus_one;
-}
-
-static __attribute__((noinline)) uint32_t find_forgotten_row(struct trc_tally *tally,
-                                                             struct trc_row_key key, uint32_t hash)
-{
-    size_t size = tally->recent.count;
-    if (tally->rows.count * (size < 1 << 17 ? 16 : 2) > size && size < 1 << 20 &&
-        !trc_array_resize(&tally->recent, 2 * size))
-        return TRC_NONE;
-    /* Two rows that share a place would push each other out for ever, so the loser goes next door.
-     */
-    struct trc_recent_row *place = recent_place(tally, hash);
-    struct trc_recent_row *neighbour =
-        &tally->recent.items[(size_t)(place - tally->recent.items) ^ 1];
-    if (holds(neighbour, key))
-        return neighbour->row_plus_one - 1;
-    uint32_t row = trc_tally_add_row(tally, key);
-    *(place->row_plus_one && !neighbour->row_plus_one ? neighbour : place) =
-        (struct trc_recent_row){key, row + 1};
-    return row;
-}
 
 /* TRC_NONE without memory. */
 static inline uint32_t find_hashed_row(struct trc_tally *tally, struct trc_row_key key,
                                        uint32_t hash)
 {
-    const struct trc_recent_row *recent = recent_place(tally, hash);
-    if (__builtin_expect(holds(recent, key), 1))
-        return recent->row_plus_one - 1;
-    return find_forgotten_row(tally, key, hash);
+    const struct trc_row_slot *slot = trc_row_first_slot(&tally->index, hash);
+    if (__builtin_expect(trc_row_slot_holds(slot, key), 1))
+        return slot->row_plus_one - 1;
+    uint32_t row_plus_one = trc_row_index_find(&tally->index, key, hash)->row_plus_one;
+    return row_plus_one ? row_plus_one - 1 : trc_tally_add_row(tally, key);
 }
 
 static inline uint32_t find_row(struct trc_tally *tally, struct trc_row_key key)
 {
-    return find_hashed_row(tally, key, hash_of(key, 0));
+    return find_hashed_row(tally, key, trc_row_hash(key, 0));
 }
 
 static bool group_by_arg(struct trc_tally *tally, const struct trc_block *block,
@@ -94,12 +53,14 @@ add_span(const struct trc_tally *tally, struct trc_row *row, const struct trc_sp
 }
 
 /* Before add_span(). A reading covers a whole span, so it says nothing of a partial one. */
-static bool add_readings(struct trc_tally *tally, uint32_t row, const struct trc_block *block,
-                         const struct trc_span *span, uint64_t number)
+static inline bool add_readings(const struct trc_tally *tally, struct trc_row *row,
+                                const struct trc_block *block, const struct trc_span *span,
+                                uint64_t number)
 {
-    return span->flags & (TRC_SPAN_ENDS_LATER | TRC_SPAN_PARTIAL) ||
-           trc_meter_sums_add(&tally->meter_sums.items[row], &tally->meters, block, span,
-                              number >= tally->rows.items[row].covered_until);
+    if (!tally->meters.count || span->flags & (TRC_SPAN_ENDS_LATER | TRC_SPAN_PARTIAL))
+        return true;
+    return trc_row_make_meters(row) && trc_meter_sums_add(row->meters, &tally->meters, block, span,
+                                                          number >= row->covered_until);
 }
 
 static inline __attribute__((always_inline)) bool add_to_row(struct trc_tally *tally,
@@ -111,7 +72,7 @@ static inline __attribute__((always_inline)) bool add_to_row(struct trc_tally *t
     struct trc_row *row = &tally->rows.items[index];
     uint64_t first = tally->spans_seen;
     if (span->kind == TRC_KIND_SPAN)
-        return (!tally->meters.count || add_readings(tally, index, block, span, first + place)) &&
+        return add_readings(tally, row, block, span, first + place) &&
                add_span(tally, row, span, span->flags, first + place, first + span->after);
     if (span->kind == TRC_KIND_COUNTER)
         trc_gauge_add(row->gauge, &block->values.items[span->first_value],
@@ -146,60 +107,76 @@ count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t g
     return true;
 }
 
-/* Gives each span its row, or TRC_NONE if it is left out. */
-static bool find_rows(const struct trc_counting *counting, struct trc_tally *tally,
-                      const struct trc_block *block, uint32_t group, uint32_t *rows)
+/* The place in `callers` of the span around this one, as its row sees it. */
+static inline uint32_t level_of(const struct trc_span *span, bool as_tree)
 {
-    struct trc_caller *callers = tally->callers.items;
+    return as_tree && span->kind == TRC_KIND_SPAN ? span->depth : 0;
+}
+
+static bool hash_spans(const struct trc_counting *counting, struct trc_tally *tally,
+                       const struct trc_block *block, uint32_t group)
+{
+    uint32_t *callers = tally->callers.items;
+    struct trc_place *place = tally->block_places.items;
     bool as_tree = tally->options.as_tree, by_arg = tally->options.grouping == TRC_BY_ARG;
-    callers[0] = (struct trc_caller){TRC_NONE, 0};
+    callers[0] = 0;
     TRC_EACH(span, &block->spans) {
-        struct trc_caller caller =
-            callers[as_tree && span->kind == TRC_KIND_SPAN ? span->depth : 0];
-        uint32_t own_group = group;
-        *rows = TRC_NONE;
+        uint32_t hash = callers[level_of(span, as_tree)];
+        place->group = group;
         if (!(span->flags & TRC_SPAN_LEFT_OUT)) {
-            if (by_arg && !group_by_arg(tally, block, span, counting->key, &own_group))
+            if (by_arg && !group_by_arg(tally, block, span, counting->key, &place->group))
                 return false;
-            struct trc_row_key key = {span->name, span->kind, caller.row, own_group};
-            uint32_t hash = hash_of(key, caller.hash);
-            *rows = find_hashed_row(tally, key, hash);
-            if (*rows == TRC_NONE)
-                return false;
-            caller = (struct trc_caller){*rows, hash + caller.hash * 31 + 1};
+            hash =
+                trc_row_hash((struct trc_row_key){span->name, span->kind, 0, place->group}, hash);
         }
-        callers[span->depth + 1] = caller;
-        rows++;
+        place++->hash = callers[span->depth + 1] = hash;
     }
     return true;
 }
 
-/* Paths and values make more rows than the cache holds. Finding them all first lets each row, and
- * then its bucket, be fetched well before it is needed. */
+static bool find_rows(struct trc_tally *tally, const struct trc_block *block)
+{
+    uint32_t *callers = tally->callers.items;
+    struct trc_place *place = tally->block_places.items;
+    bool as_tree = tally->options.as_tree;
+    callers[0] = TRC_NONE;
+    TRC_EACH(span, &block->spans) {
+        __builtin_prefetch(trc_row_first_slot(&tally->index, place[2 * LEAD].hash));
+        struct trc_row_key key = {span->name, span->kind, callers[level_of(span, as_tree)],
+                                  place->group};
+        bool is_kept = !(span->flags & TRC_SPAN_LEFT_OUT);
+        place->row = is_kept ? find_hashed_row(tally, key, place->hash) : TRC_NONE;
+        if (is_kept && place->row == TRC_NONE)
+            return false;
+        callers[span->depth + 1] = is_kept ? place->row : key.parent;
+        place++;
+    }
+    return true;
+}
+
+/* Paths and values make more rows than the cache holds. Going over the block in steps lets each
+ * slot, row and bucket be fetched well before it is needed. */
 static bool count_by_path_or_value(const struct trc_counting *counting, struct trc_tally *tally,
                                    const struct trc_block *block, uint32_t group, size_t chunk)
 {
-    enum {
-        LEAD = 8
-    };
     size_t count = block->spans.count;
     if (!trc_array_reserve(&tally->callers, count + 2) ||
-        !trc_array_reserve(&tally->block_rows, count + 1))
+        !trc_array_reserve(&tally->block_places, count + 2 * LEAD))
         return false;
-    uint32_t *rows = tally->block_rows.items;
-    if (!find_rows(counting, tally, block, group, rows))
+    struct trc_place *places = tally->block_places.items;
+    for (size_t i = count; i < count + 2 * LEAD; i++)
+        places[i] = (struct trc_place){.row = TRC_NONE};
+    if (!hash_spans(counting, tally, block, group) || !find_rows(tally, block))
         return false;
     for (size_t i = 0; i < count; i++) {
-        if (i + 2 * LEAD < count && rows[i + 2 * LEAD] != TRC_NONE && rows[i + LEAD] != TRC_NONE) {
+        if (places[i + 2 * LEAD].row != TRC_NONE)
+            trc_tally_prefetch(tally, places[i + 2 * LEAD].row);
+        if (places[i + LEAD].row != TRC_NONE) {
             const struct trc_span *soon = &block->spans.items[i + LEAD];
-            const struct trc_row *later = &tally->rows.items[rows[i + 2 * LEAD]];
-            __builtin_prefetch(later);
-            __builtin_prefetch(&later->summary.histogram);
-            __builtin_prefetch(&later->covered_until);
-            trc_histogram_prefetch(&tally->rows.items[rows[i + LEAD]].summary.histogram,
+            trc_histogram_prefetch(&tally->rows.items[places[i + LEAD].row].summary.histogram,
                                    (uint64_t)(soon->end_ns - soon->begin_ns));
         }
-        if (rows[i] != TRC_NONE && !add_to_row(tally, rows[i], block, i, chunk))
+        if (places[i].row != TRC_NONE && !add_to_row(tally, places[i].row, block, i, chunk))
             return false;
     }
     return true;
@@ -219,7 +196,7 @@ static bool count_activities(const struct trc_counting *counting, struct trc_tal
             return false;
         uint32_t row = find_row(tally, key);
         uint64_t number = tally->spans_seen++;
-        if (row == TRC_NONE || !add_readings(tally, row, block, span, number) ||
+        if (row == TRC_NONE || !add_readings(tally, &tally->rows.items[row], block, span, number) ||
             !add_span(tally, &tally->rows.items[row], span, span->flags, number, number + 1))
             return false;
     }
@@ -239,8 +216,9 @@ static bool count_timers(struct trc_tally *tally, const struct trc_block *block,
         if (timer->kind == TRC_KIND_SPAN)
             row->overhead_ps += (unsigned __int128)timer->summary.count * tally->span_cost_ps;
         if (!trc_summary_merge(&row->summary, &timer->summary) ||
-            (timer->readings && !trc_meter_sums_add_readings(&tally->meter_sums.items[index],
-                                                             &tally->meters, timer->readings)))
+            (timer->readings &&
+             !(trc_row_make_meters(row) &&
+               trc_meter_sums_add_readings(row->meters, &tally->meters, timer->readings))))
             return false;
     }
     return true;
@@ -252,7 +230,7 @@ bool trc_counting_take(void *context, const struct trc_block *block, struct trc_
     const struct trc_counting *counting = context;
     struct trc_tally *tally = &counting->tallies.items[job->worker];
     bool as_tree = tally->options.as_tree, by_arg = tally->options.grouping == TRC_BY_ARG;
-    if (!tally->recent.count && !trc_array_resize(&tally->recent, 256))
+    if (!trc_tally_reserve_index(tally, 1))
         return trc_out_of_memory(error);
     uint32_t group = trc_tally_group_of(tally, &counting->road->trace, block->stream);
     const struct trc_trace *trace = &counting->road->trace;

@@ -31,7 +31,7 @@ static bool save_row(struct trc_slice_tables *tables, const struct trc_tally *ta
     struct trc_timer timer = {tally->rows.items[row].summary, tally->rows.items[row].gauge,
                               .stream = key->group, .name = key->name,
                               .kind = (enum trc_kind)key->kind};
-    if (!trc_meter_sums_list(&tally->meter_sums.items[row], &tally->meters, &timer))
+    if (!trc_meter_sums_list(trc_tally_meter_sums(tally, row), &tally->meters, &timer))
         return trc_out_of_memory(error);
     bool is_saved = trc_slice_add_timer(tables, &timer, error);
     free(timer.readings);

@@ -2,18 +2,59 @@
 
 #include <math.h>
 
+enum {
+    LEAD = TRC_PREFETCH_LEAD
+};
+
+static uint32_t hash_of(const struct trc_tally *tally, struct trc_row_key key)
+{
+    return trc_row_hash(key, key.parent == TRC_NONE ? 0 : tally->rows.items[key.parent].hash);
+}
+
+bool trc_tally_reserve_index(struct trc_tally *tally, size_t rows)
+{
+    if (!trc_row_index_is_too_small(&tally->index, rows))
+        return true;
+    if (!trc_row_index_restart(&tally->index, rows))
+        return false;
+    for (uint32_t i = 0; i < tally->rows.count; i++) {
+        const struct trc_row *row = &tally->rows.items[i];
+        *trc_row_index_find(&tally->index, row->key, row->hash) = trc_row_slot_of(row->key, i);
+    }
+    return true;
+}
+
+bool trc_row_make_meters(struct trc_row *row)
+{
+    return row->meters || (row->meters = calloc(1, sizeof *row->meters));
+}
+
+static bool append_row(struct trc_tally *tally, struct trc_row_key key, uint32_t hash)
+{
+    struct trc_row row = {.key = key, .hash = hash};
+    if (!trc_array_reserve(&tally->rows, tally->rows.count + 1) ||
+        (key.kind == TRC_KIND_COUNTER && !(row.gauge = calloc(1, sizeof *row.gauge))))
+        return false;
+    tally->rows.items[tally->rows.count++] = row;
+    return true;
+}
+
 uint32_t trc_tally_add_row(struct trc_tally *tally, struct trc_row_key key)
 {
-    uint32_t row = trc_intern_add(&tally->keys, TRC_KEY(key));
-    if (row != tally->rows.count)
-        return row;
-    struct trc_row new_row = {0};
-    if (!trc_array_reserve(&tally->rows, (size_t)row + 1) ||
-        !trc_array_resize(&tally->meter_sums, (size_t)row + 1) ||
-        (key.kind == TRC_KIND_COUNTER && !(new_row.gauge = calloc(1, sizeof *new_row.gauge))))
+    if (!trc_tally_reserve_index(tally, tally->rows.count + 1))
         return TRC_NONE;
-    tally->rows.items[tally->rows.count++] = new_row;
-    return row;
+    uint32_t hash = hash_of(tally, key);
+    struct trc_row_slot *slot = trc_row_index_find(&tally->index, key, hash);
+    if (!slot->row_plus_one && append_row(tally, key, hash))
+        *slot = trc_row_slot_of(key, (uint32_t)tally->rows.count - 1);
+    return slot->row_plus_one - 1;
+}
+
+uint32_t trc_tally_find_row(const struct trc_tally *tally, struct trc_row_key key)
+{
+    return tally->rows.count
+               ? trc_row_index_find(&tally->index, key, hash_of(tally, key))->row_plus_one - 1
+               : TRC_NONE;
 }
 
 /* An arg is kept as its type's byte and then its bytes. Values that print alike are one. */
@@ -75,26 +116,49 @@ bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct
         trc_gauge_merge(row->gauge, added.gauge);
     row->overhead_ps += added.overhead_ps;
     return trc_summary_merge(&row->summary, &added.summary) &&
-           trc_meter_sums_merge(&into->meter_sums.items[into_row], &into->meters,
-                                &from->meter_sums.items[from_row], are_outermost);
+           (!added.meters ||
+            (trc_row_make_meters(row) &&
+             trc_meter_sums_merge(row->meters, &into->meters, added.meters, are_outermost)));
 }
 
-/* Meanwhile `covered_until` in `from` holds each row's index in `into`, for its children. */
-bool trc_tally_merge(struct trc_tally *into, struct trc_tally *from)
+/* Leaves each row's place in `into` in its `covered_until`, which has served. */
+static bool find_places(struct trc_tally *into, struct trc_tally *from)
 {
-    for (uint32_t i = 0; i < from->rows.count; i++) {
-        struct trc_row *row = &from->rows.items[i];
-        struct trc_row_key key = *trc_tally_key(from, i);
+    if (!trc_tally_reserve_index(into, from->rows.count + 1))
+        return false;
+    TRC_EACH(row, &from->rows) {
+        /* Only the hash of an arg differs between tallies. */
+        if (row + 2 * LEAD < from->rows.items + from->rows.count)
+            __builtin_prefetch(trc_row_first_slot(&into->index, row[2 * LEAD].hash));
+        struct trc_row_key key = row->key;
         if (key.parent != TRC_NONE)
             key.parent = (uint32_t)from->rows.items[key.parent].covered_until;
         if (into->options.grouping == TRC_BY_ARG && key.group != TRC_NONE &&
             !trc_tally_add_arg(into, trc_tally_arg(from, key.group), &key.group))
             return false;
-        uint32_t index = trc_tally_add_row(into, key);
-        if (index == TRC_NONE || !trc_tally_merge_row(into, index, from, i, true))
+        row->covered_until = trc_tally_add_row(into, key);
+        if (row->covered_until == TRC_NONE)
             return false;
-        row->covered_until = index;
-        trc_summary_free(&row->summary);
+    }
+    return true;
+}
+
+bool trc_tally_merge(struct trc_tally *into, struct trc_tally *from)
+{
+    trc_array_free(&from->index.slots);
+    if (!find_places(into, from))
+        return false;
+    struct trc_row *rows = from->rows.items;
+    for (uint32_t i = 0; i < from->rows.count; i++) {
+        if (i + 2 * LEAD < from->rows.count) {
+            trc_tally_prefetch(into, (uint32_t)rows[i + 2 * LEAD].covered_until);
+            __builtin_prefetch(
+                into->rows.items[rows[i + LEAD].covered_until].summary.histogram.items);
+            __builtin_prefetch(rows[i + LEAD].summary.histogram.items);
+        }
+        if (!trc_tally_merge_row(into, (uint32_t)rows[i].covered_until, from, i, true))
+            return false;
+        trc_summary_free(&rows[i].summary);
     }
     return true;
 }
@@ -117,16 +181,15 @@ void trc_tally_free(struct trc_tally *tally)
 {
     TRC_EACH(row, &tally->rows) {
         trc_summary_free(&row->summary);
+        if (row->meters)
+            trc_array_free(&row->meters->values);
+        free(row->meters);
         free(row->gauge);
     }
     trc_array_free(&tally->rows);
-    TRC_EACH(sums, &tally->meter_sums)
-        trc_array_free(&sums->values);
-    trc_array_free(&tally->meter_sums);
-    trc_intern_free(&tally->keys);
+    trc_array_free(&tally->index.slots);
     trc_intern_free(&tally->args);
-    trc_array_free(&tally->recent);
     trc_array_free(&tally->callers);
-    trc_array_free(&tally->block_rows);
+    trc_array_free(&tally->block_places);
     trc_buffer_free(&tally->scratch);
 }

@@ -4,6 +4,7 @@
 
 #include "cmd/analysis/meters.h"
 #include "cmd/analysis/road.h"
+#include "cmd/analysis/row_index.h"
 #include "format/gauge.h"
 #include "format/summary.h"
 
@@ -23,35 +24,27 @@ struct trc_tally_options {
     struct trc_range recordings; /* all, if it is empty */
 };
 
-struct trc_row_key {
-    uint32_t name;
-    uint32_t kind;
-    uint32_t parent; /* a row, or TRC_NONE */
-    /* A stream or its `identity`, a recording's `process`, or else TRC_NONE, a rank or a number in
-     * `args`. */
-    uint32_t group;
-};
-
 struct trc_row {
     struct trc_summary summary;    /* an instant has only the count, and a counter nothing */
-    struct trc_gauge *gauge;       /* a counter's */
     unsigned __int128 overhead_ps; /* the recorder's own time, estimated */
     uint64_t covered_until;        /* spans before this one are inside another of this row */
+    struct trc_gauge *gauge;       /* a counter's */
+    struct trc_meter_sums *meters; /* NULL until it needs them */
+    struct trc_row_key key;
+    uint32_t hash;
 };
 
 struct trc_tally {
     struct trc_tally_options options;
     TRC_ARRAY(struct trc_row) rows; /* parents come before their children */
-    struct trc_intern keys;         /* of the rows */
+    struct trc_row_index index;
     struct trc_intern args;
-    TRC_ARRAY(struct trc_meter_sums) meter_sums; /* by row */
     struct trc_meter_columns meters;
     bool is_inverted; /* see trc_tally_invert() */
 
     /* These serve while counting. */
-    TRC_ARRAY(struct trc_recent_row) recent;
-    TRC_ARRAY(struct trc_caller) callers; /* by depth */
-    TRC_ARRAY(uint32_t) block_rows;       /* by span */
+    TRC_ARRAY(uint32_t) callers;              /* by depth: first their hashes, then their rows */
+    TRC_ARRAY(struct trc_place) block_places; /* by span */
     struct trc_buffer scratch;
     uint64_t spans_seen;
     uint32_t span_cost_ps; /* in the block being counted */
@@ -59,6 +52,15 @@ struct trc_tally {
 
 /* Returns the row with this key, which may be new; TRC_NONE without memory. */
 uint32_t trc_tally_add_row(struct trc_tally *tally, struct trc_row_key key);
+
+/* Returns the row with this key, or TRC_NONE. */
+uint32_t trc_tally_find_row(const struct trc_tally *tally, struct trc_row_key key);
+
+/* Gives the row its `meters` if it has none yet. False without memory. */
+bool trc_row_make_meters(struct trc_row *row);
+
+/* Makes the index ready for so many rows. False without memory. */
+bool trc_tally_reserve_index(struct trc_tally *tally, size_t rows);
 
 /* Finds the group of a value, which may be new, with TRC_BY_ARG. False without memory. */
 bool trc_tally_add_arg(struct trc_tally *tally, struct trc_value value, uint32_t *group);
@@ -81,7 +83,8 @@ unsigned __int128 trc_tally_row_overhead_ns(const struct trc_tally *tally, uint3
 unsigned __int128 trc_tally_overhead_ns(const struct trc_tally *tally);
 
 enum {
-    TRC_LARGE_OVERHEAD_PERCENT = 10
+    TRC_LARGE_OVERHEAD_PERCENT = 10,
+    TRC_PREFETCH_LEAD = 8, /* how many rows ahead a loop fetches */
 };
 
 static inline bool trc_tally_has_large_overhead(const struct trc_tally *tally, uint32_t row)
@@ -90,9 +93,29 @@ static inline bool trc_tally_has_large_overhead(const struct trc_tally *tally, u
            tally->rows.items[row].summary.sum_ns * TRC_LARGE_OVERHEAD_PERCENT;
 }
 
+/* Valid until a row is added. */
 static inline const struct trc_row_key *trc_tally_key(const struct trc_tally *tally, uint32_t row)
 {
-    return (const struct trc_row_key *)(const void *)tally->keys.keys.items[row].bytes;
+    return &tally->rows.items[row].key;
+}
+
+static inline const struct trc_meter_sums *trc_tally_meter_sums(const struct trc_tally *tally,
+                                                                uint32_t row)
+{
+    static const struct trc_meter_sums none;
+    return tally->rows.items[row].meters ? tally->rows.items[row].meters : &none;
+}
+
+/* For a loop over rows that are not in order, and too many for the cache. Unless it is inlined
+ * first, gcc finds that it has no effect, and drops the call. */
+static inline __attribute__((always_inline)) void trc_tally_prefetch(const struct trc_tally *tally,
+                                                                     uint32_t row)
+{
+    const char *bytes = (const char *)&tally->rows.items[row];
+    __builtin_prefetch(bytes);
+    __builtin_prefetch(bytes + 64);
+    __builtin_prefetch(bytes + 128);
+    __builtin_prefetch(bytes + sizeof(struct trc_row) - 1);
 }
 
 /* The value that a group stands for, with TRC_BY_ARG. */

@@ -80,7 +80,8 @@ static void add_costs(struct trc_fields *fields, const struct trc_ranking *ranki
         trc_fields_add_whole(fields, "overhead_ns", overhead_ns, overhead_ns);
     if (tally->meters.count)
         add_meters(fields, &tally->meters,
-                   span_line ? &tally->meter_sums.items[span_line->row] : &no_readings, span_line);
+                   span_line ? trc_tally_meter_sums(tally, span_line->row) : &no_readings,
+                   span_line);
 }
 
 /* With no line, it lists the keys alone. */

@@ -216,7 +216,7 @@ static void render_meter_table(struct printer *printer, const struct meter_cell 
     for (size_t i = 0; i < count; i++)
         add_column(printer, title_of(&tally->meters, cells[i]), false, 0);
     TRC_EACH(line, &printer->ranking->kinds[TRC_KIND_SPAN].shown) {
-        const struct trc_meter_sums *sums = &tally->meter_sums.items[line->row];
+        const struct trc_meter_sums *sums = trc_tally_meter_sums(tally, line->row);
         start_row(printer, line);
         trc_table_add_count(&printer->table, sums->metered);
         for (size_t i = 0; i < count; i++)

@@ -24,7 +24,7 @@ static void pack_row(const struct trc_counted *counted, uint32_t index, struct t
 {
     const struct trc_row_key *key = trc_tally_key(counted->tally, index);
     struct trc_row *row = &counted->tally->rows.items[index];
-    const struct trc_meter_sums *sums = &counted->tally->meter_sums.items[index];
+    const struct trc_meter_sums *sums = trc_tally_meter_sums(counted->tally, index);
     TRC_PACK(bytes, *key);
     trc_pack_text(bytes, trc_road_name(counted->road, key->name));
     TRC_PACK(bytes, row->summary);
@@ -64,8 +64,8 @@ static bool unpack_row(struct trc_tally *tally, struct trc_intern *names, struct
     TRC_UNPACK(bytes, row->overhead_ps);
     if (row->gauge)
         TRC_UNPACK(bytes, *row->gauge);
-    return unpack_buckets(&row->summary.histogram, bytes) &&
-           unpack_meters(&tally->meter_sums.items[index], bytes);
+    return unpack_buckets(&row->summary.histogram, bytes) && trc_row_make_meters(row) &&
+           unpack_meters(row->meters, bytes);
 }
 
 static void pack_tally(void *context, struct trc_buffer *bytes)

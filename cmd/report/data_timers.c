@@ -71,7 +71,7 @@ static void add_listed_timers(struct trc_buffer *out, struct trc_survey *survey)
     trc_page_raw(out, "timers", "[");
     for (size_t i = 0; i < survey->roster.listed; i++) {
         struct trc_row_key key = {survey->roster.names.items[i], TRC_KIND_SPAN, TRC_NONE, TRC_NONE};
-        uint32_t row = trc_intern_find(&survey->tally.keys, TRC_KEY(key));
+        uint32_t row = trc_tally_find_row(&survey->tally, key);
         struct trc_summary *summary = &survey->tally.rows.items[row].summary;
         trc_page_raw(out, NULL, "{");
         for (enum trc_figure figure = 0; figure < TRC_FIGURES; figure++)

@@ -1,0 +1,34 @@
+#include "cmd/analysis/row_index.h"
+
+enum {
+    LEAST_BITS = 8,
+    /* Up to this size an index is kept sparse, since each collision is a mispredicted branch. */
+    MOST_SPARSE_SLOTS = 1 << 17,
+};
+
+struct trc_row_slot *trc_row_index_find(const struct trc_row_index *index, struct trc_row_key key,
+                                        uint32_t hash)
+{
+    struct trc_row_slot *slot = trc_row_first_slot(index, hash);
+    while (slot->row_plus_one && !trc_row_slot_holds(slot, key))
+        slot = slot == trc_array_last(&index->slots) ? index->slots.items : slot + 1;
+    return slot;
+}
+
+bool trc_row_index_is_too_small(const struct trc_row_index *index, size_t rows)
+{
+    return rows * (index->slots.count < MOST_SPARSE_SLOTS ? 16 : 2) > index->slots.count;
+}
+
+bool trc_row_index_restart(struct trc_row_index *index, size_t rows)
+{
+    struct trc_row_index new = {{.count = 1 << LEAST_BITS}, 32 - LEAST_BITS};
+    for (; new.shift &&trc_row_index_is_too_small(&new, rows); new.shift--)
+        new.slots.count *= 2;
+    new.slots.items = new.shift ? calloc(new.slots.count, sizeof *new.slots.items) : NULL;
+    if (!new.slots.items)
+        return false;
+    trc_array_free(&index->slots);
+    *index = new;
+    return true;
+}
