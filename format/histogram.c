@@ -4,14 +4,16 @@
 
 enum {
     OCTAVE = 64,
+    FIRST_LISTED = 32, /* a cache line; each regrowth costs as much as many additions */
     MAX_LISTED = 128,
 };
 
 static bool add_to_list(struct trc_histogram *histogram, unsigned bucket)
 {
     size_t listed = histogram->listed;
-    if (!listed || (listed >= 8 && (listed & (listed - 1)) == 0)) {
-        uint16_t *items = reallocarray(histogram->items, TRC_MAX(2 * listed, 8), sizeof *items);
+    if (!listed || (listed >= FIRST_LISTED && (listed & (listed - 1)) == 0)) {
+        uint16_t *items =
+            reallocarray(histogram->items, TRC_MAX(2 * listed, FIRST_LISTED), sizeof *items);
         if (!items)
             return false;
         histogram->items = items;

@@ -2,14 +2,16 @@
 
 struct entry {
     unsigned __int128 weight;
+    const char *name; /* here, since going by way of the row would miss the cache twice more */
+    uint32_t name_size;
     uint32_t row;
 };
 
 /* By row. */
 struct node {
     uint32_t depth;
-    uint32_t
-        rank; /* among the rows of its depth and above, to order rows that differ only in path */
+    /* Among the rows of its depth and above, to order rows that differ only in path. */
+    uint32_t rank;
 };
 
 struct sorting {
@@ -36,14 +38,11 @@ static int compare_groups(const struct trc_tally *tally, uint32_t a, uint32_t b)
     return TRC_COMPARE(left.integer, right.integer);
 }
 
-static int compare_identities(const struct sorting *sorting, uint32_t left, uint32_t right)
+static int compare_namesakes(const struct sorting *sorting, uint32_t left, uint32_t right)
 {
     const struct trc_ranking *ranking = sorting->ranking;
     const struct trc_row_key *a = trc_tally_key(ranking->tally, left);
     const struct trc_row_key *b = trc_tally_key(ranking->tally, right);
-    if (a->name != b->name)
-        return trc_text_compare(trc_road_name(ranking->road, a->name),
-                                trc_road_name(ranking->road, b->name));
     if (a->group != b->group || a->parent == TRC_NONE || b->parent == TRC_NONE)
         return compare_groups(ranking->tally, a->group, b->group);
     return TRC_COMPARE(sorting->nodes.items[a->parent].rank, sorting->nodes.items[b->parent].rank);
@@ -58,10 +57,15 @@ static int compare_depths(const void *left, const void *right, void *context)
 
 static int compare_entries(const void *left, const void *right, void *context)
 {
+    const struct sorting *sorting = context;
     const struct entry *a = left, *b = right;
-    int order = TRC_COMPARE(b->weight, a->weight);
-    order = order ? order : compare_depths(left, right, context);
-    return order ? order : compare_identities(context, a->row, b->row);
+    if (a->weight != b->weight)
+        return a->weight < b->weight ? 1 : -1;
+    int order = sorting->ranking->tally->options.as_tree ? compare_depths(left, right, context) : 0;
+    order = order ? order
+                  : trc_text_compare((struct trc_text){a->name, a->name_size},
+                                     (struct trc_text){b->name, b->name_size});
+    return order ? order : compare_namesakes(sorting, a->row, b->row);
 }
 
 static void sort_entries(struct sorting *sorting, size_t first, size_t end,
@@ -103,7 +107,8 @@ static bool collect(struct sorting *sorting, enum trc_kind kind, enum trc_figure
         else
             sorting->ranking->whole_ns +=
                 tally->options.as_tree ? row->summary.total_ns : row->summary.self_ns;
-        struct entry entry = {0, i};
+        struct trc_text name = trc_road_name(sorting->ranking->road, key->name);
+        struct entry entry = {0, name.bytes, (uint32_t)name.size, i};
         if (sort != TRC_SORT_BY_NAME)
             entry.weight = kind == TRC_KIND_SPAN ? trc_figure_of(&row->summary, sort) : count;
         if (count && !trc_array_push(&sorting->entries, entry))
@@ -141,6 +146,20 @@ bool trc_ranking_make(struct trc_ranking *ranking, size_t top)
             return false;
     }
     return true;
+}
+
+void trc_ranking_prefetch(const struct trc_ranking *ranking, const struct trc_lines *lines,
+                          const struct trc_line *line)
+{
+    if (trc_array_last(&lines->shown) - line < TRC_PREFETCH_LEAD)
+        return;
+    const struct trc_row *rows = ranking->tally->rows.items;
+    const struct trc_row *later = &rows[line[TRC_PREFETCH_LEAD / 2].row];
+    const struct trc_text *names = ranking->road->trace.names.keys.items;
+    trc_tally_prefetch(ranking->tally, line[TRC_PREFETCH_LEAD].row);
+    __builtin_prefetch(later->summary.histogram.items);
+    __builtin_prefetch(&names[later->key.name]);
+    __builtin_prefetch(names[rows[line[TRC_PREFETCH_LEAD / 4].row].key.name].bytes);
 }
 
 void trc_ranking_free(struct trc_ranking *ranking)

@@ -24,6 +24,10 @@ struct trc_ranking {
  * memory. */
 bool trc_ranking_make(struct trc_ranking *ranking, size_t top);
 
+/* Call it for each of the lines in turn: it fetches what those ahead will need, step by step. */
+void trc_ranking_prefetch(const struct trc_ranking *ranking, const struct trc_lines *lines,
+                          const struct trc_line *line);
+
 void trc_ranking_free(struct trc_ranking *ranking);
 
 #endif

@@ -64,7 +64,9 @@ uint8_t *trc_put_wide(uint8_t *at, unsigned __int128 number)
 
 static uint8_t *put_string(uint8_t *at, const char *string)
 {
-    return mempcpy(at, string, strlen(string));
+    while (*string)
+        *at++ = (uint8_t)*string++;
+    return at;
 }
 
 /* `scaled` / 10^`decimals` */
@@ -230,20 +232,33 @@ static uint8_t *put_scaled(uint8_t *at, unsigned __int128 amount, const struct u
     while (unit[1].suffix && amount + unit->size / 2 >= (unsigned __int128)unit->size * 1000)
         unit++;
     for (unsigned decimals = 2; decimals && amount <= UINT64_MAX; decimals--) {
-        uint64_t scaled =
-            (uint64_t)((amount * powers_of_ten[decimals] + unit->size / 2) / unit->size);
-        if (scaled < 1000)
-            return put_string(put_fixed(at, scaled, decimals), unit->suffix);
+        unsigned __int128 rounded = amount * powers_of_ten[decimals] + unit->size / 2;
+        if (rounded < (unsigned __int128)unit->size * 1000) /* which fits in 64 bits */
+            return put_string(put_fixed(at, (uint64_t)rounded / unit->size, decimals),
+                              unit->suffix);
     }
     return put_string(trc_put_wide(at, (amount + unit->size / 2) / unit->size), unit->suffix);
 }
 
+uint8_t *trc_put_duration(uint8_t *at, __int128 ns)
+{
+    *at = '-';
+    unsigned __int128 magnitude = ns < 0 ? -(unsigned __int128)ns : (unsigned __int128)ns;
+    return put_scaled(at + (ns < 0), magnitude, time_units);
+}
+
 struct trc_phrase trc_duration_phrase(__int128 ns)
 {
-    struct trc_phrase phrase = {"-"};
-    unsigned __int128 magnitude = ns < 0 ? -(unsigned __int128)ns : (unsigned __int128)ns;
-    put_scaled((uint8_t *)phrase.text + (ns < 0), magnitude, time_units);
+    struct trc_phrase phrase = {""};
+    trc_put_duration((uint8_t *)phrase.text, ns);
     return phrase;
+}
+
+/* The product is exact in a long double, so this rounds just as printf() does. */
+uint8_t *trc_put_percent(uint8_t *at, double share)
+{
+    long double tenths = (long double)(share * 100) * 10;
+    return put_string(put_fixed(at, (uint64_t)llrintl(TRC_MIN(tenths, 1e18L)), 1), "%");
 }
 
 struct trc_phrase trc_size_phrase(uint64_t bytes)
@@ -253,16 +268,16 @@ struct trc_phrase trc_size_phrase(uint64_t bytes)
     return phrase;
 }
 
-static uint8_t *put_with_commas(uint8_t *at, uint64_t count)
+uint8_t *trc_put_count(uint8_t *at, uint64_t count)
 {
     if (count < 1000)
         return trc_put_unsigned(at, count);
-    return trc_put_digits(put_string(put_with_commas(at, count / 1000), ","), count, 3);
+    return trc_put_digits(put_string(trc_put_count(at, count / 1000), ","), count, 3);
 }
 
 struct trc_phrase trc_count_phrase(uint64_t count)
 {
     struct trc_phrase phrase = {""};
-    put_with_commas((uint8_t *)phrase.text, count);
+    trc_put_count((uint8_t *)phrase.text, count);
     return phrase;
 }

@@ -19,6 +19,11 @@ uint8_t *trc_put_digits(uint8_t *at, uint64_t number, unsigned count);
  * Infinity or -Infinity. */
 uint8_t *trc_put_double(uint8_t *at, double number);
 
+/* As the phrases below; and a share that is not negative, with 1 as "100.0%". */
+uint8_t *trc_put_duration(uint8_t *at, __int128 ns);
+uint8_t *trc_put_count(uint8_t *at, uint64_t count);
+uint8_t *trc_put_percent(uint8_t *at, double share);
+
 void trc_append_unsigned(struct trc_buffer *buffer, uint64_t number);
 void trc_append_signed(struct trc_buffer *buffer, int64_t number);
 void trc_append_hexadecimal(struct trc_buffer *buffer, uint64_t number);

@@ -89,6 +89,8 @@ static void list_fields(struct trc_fields *fields, const struct trc_ranking *ran
                         enum trc_kind kind, const struct trc_line *line)
 {
     const struct trc_row_key *key = line ? trc_tally_key(ranking->tally, line->row) : NULL;
+    if (line)
+        trc_ranking_prefetch(ranking, &ranking->kinds[kind], line);
     fields->count = 0;
     trc_fields_add_text(fields, "name",
                         key ? trc_road_name(ranking->road, key->name) : trc_text_of(""));

@@ -66,6 +66,13 @@ static void add_cell(struct printer *printer, size_t indent)
     printer->cell.count = 0;
 }
 
+static void append_id(struct trc_buffer *cell, uint32_t id)
+{
+    trc_buffer_append_string(cell, " (");
+    trc_append_unsigned(cell, id);
+    trc_buffer_append_string(cell, ")");
+}
+
 static void append_group(struct trc_buffer *cell, const struct trc_ranking *ranking, uint32_t group)
 {
     const struct trc_trace *trace = &ranking->road->trace;
@@ -73,10 +80,11 @@ static void append_group(struct trc_buffer *cell, const struct trc_ranking *rank
     if (grouping == TRC_BY_THREAD) {
         const struct trc_thread *thread = &trace->streams.items[group].thread;
         trc_buffer_append(cell, thread->name.bytes, thread->name.size);
-        trc_buffer_printf(cell, " (%" PRIu32 ")", thread->tid);
+        append_id(cell, thread->tid);
     } else if (grouping == TRC_BY_PROCESS) {
         const struct trc_header *header = &trace->recordings.items[group].header;
-        trc_buffer_printf(cell, "%s (%" PRIu32 ")", header->name, header->pid);
+        trc_buffer_append_string(cell, header->name);
+        append_id(cell, header->pid);
     } else if (group == TRC_NONE) {
         trc_buffer_append_string(cell, "-");
     } else if (grouping == TRC_BY_RANK) {
@@ -130,6 +138,7 @@ static void fill_spans(struct printer *printer, const struct trc_lines *lines)
     enum trc_figure main = as_tree ? TRC_FIGURE_TOTAL : TRC_FIGURE_SELF;
     enum trc_figure other = as_tree ? TRC_FIGURE_SELF : TRC_FIGURE_TOTAL;
     TRC_EACH(line, &lines->shown) {
+        trc_ranking_prefetch(ranking, lines, line);
         has_partial |= ranking->tally->rows.items[line->row].summary.partial != 0;
         printer->has_marks |= trc_tally_has_large_overhead(ranking->tally, line->row);
     }
@@ -147,6 +156,7 @@ static void fill_spans(struct printer *printer, const struct trc_lines *lines)
     if (printer->has_marks)
         add_column(printer, "", false, 0);
     TRC_EACH(line, &lines->shown) {
+        trc_ranking_prefetch(ranking, lines, line);
         struct trc_row *row = start_row(printer, line);
         double share = ranking->whole_ns
                            ? (double)trc_figure_of(&row->summary, main) / (double)ranking->whole_ns
@@ -258,7 +268,7 @@ static void explain_waits(struct printer *printer, const struct trc_lines *lines
     const struct trc_ranking *ranking = printer->ranking;
     uint32_t wait = trc_intern_find(&ranking->road->trace.names, trc_text_of(TRC_WAIT_NAME));
     TRC_EACH(line, &lines->shown)
-        if (trc_tally_key(ranking->tally, line->row)->name == wait) {
+        if (wait != TRC_NONE && trc_tally_key(ranking->tally, line->row)->name == wait) {
             trc_buffer_append_string(&printer->text, TRC_WAIT_NAME
                                      " is time that threads waited for the recorder to catch up\n");
             return;

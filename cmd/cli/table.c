@@ -88,20 +88,26 @@ static struct trc_text text_at(const struct trc_table *table, size_t offset, siz
     return (struct trc_text){size ? (char *)table->text.items + offset : "", size};
 }
 
+static void add_cell(struct trc_table *table, struct trc_table_cell cell)
+{
+    table->text.failed |= !trc_array_push(&table->cells, cell);
+}
+
 static void end_cell(struct trc_table *table, size_t offset, bool is_bar)
 {
     struct trc_text text = text_at(table, offset, table->text.count - offset);
-    struct trc_table_cell cell = {(uint32_t)text.size, trc_display_width(text) & INT32_MAX, is_bar};
-    if (!trc_array_push(&table->cells, cell))
-        table->text.failed = true;
+    add_cell(table, (struct trc_table_cell){(uint32_t)text.size,
+                                            trc_display_width(text) & INT32_MAX, is_bar});
 }
 
-static void add_phrase(struct trc_table *table, struct trc_phrase phrase)
-{
-    size_t offset = table->text.count;
-    trc_buffer_append_string(&table->text, phrase.text);
-    end_cell(table, offset, false);
-}
+/* A number is ASCII, so its size is its width. */
+#define ADD_NUMBER(table, put, number)                                                             \
+    do {                                                                                           \
+        uint8_t *room = trc_buffer_room(&(table)->text, TRC_NUMBER_ROOM);                          \
+        uint8_t size = room ? (uint8_t)(put(room, number) - room) : 0;                             \
+        (table)->text.count += size;                                                               \
+        add_cell(table, (struct trc_table_cell){size, size, false});                               \
+    } while (0)
 
 void trc_append_spaces(struct trc_buffer *buffer, size_t count)
 {
@@ -132,19 +138,17 @@ void trc_table_add_string(struct trc_table *table, const char *string)
 
 void trc_table_add_count(struct trc_table *table, uint64_t count)
 {
-    add_phrase(table, trc_count_phrase(count));
+    ADD_NUMBER(table, trc_put_count, count);
 }
 
 void trc_table_add_duration(struct trc_table *table, __int128 ns)
 {
-    add_phrase(table, trc_duration_phrase(ns));
+    ADD_NUMBER(table, trc_put_duration, ns);
 }
 
 void trc_table_add_percent(struct trc_table *table, double share)
 {
-    size_t offset = table->text.count;
-    trc_buffer_printf(&table->text, "%.1f%%", share * 100);
-    end_cell(table, offset, false);
+    ADD_NUMBER(table, trc_put_percent, share);
 }
 
 void trc_table_add_bar(struct trc_table *table, double share)
@@ -202,9 +206,10 @@ static void fit_layout(const struct trc_table *table, struct layout *layout, siz
 
 static void widen_layout(const struct trc_table *table, struct layout *layout)
 {
-    for (size_t i = 0; table->column_count && i < table->cells.count; i++) {
-        size_t *width = &layout->widths[i % table->column_count];
-        *width = TRC_MAX(*width, table->cells.items[i].width);
+    size_t column = 0;
+    TRC_EACH(cell, &table->cells) {
+        layout->widths[column] = TRC_MAX(layout->widths[column], cell->width);
+        column = column + 1 < table->column_count ? column + 1 : 0;
     }
 }
 
@@ -250,7 +255,8 @@ static void render_rows(const struct trc_table *table, const struct layout *layo
     const struct trc_table_cell *cell = table->cells.items;
     buffer->failed |= table->text.failed;
     for (size_t row = 0; !buffer->failed && row < row_count; row++) {
-        trc_buffer_append_string(buffer, is_bold ? BOLD : "");
+        if (is_bold)
+            trc_buffer_append_string(buffer, BOLD);
         rendering.owed = table->margin;
         for (size_t column = 0; column < table->column_count; column++, cell++) {
             if (layout->widths[column])

@@ -12,6 +12,7 @@ bool trc_call_tree_list(struct trc_call_tree *tree, const struct trc_road *road,
         return false;
     tree->whole_ns = ranking.whole_ns;
     TRC_EACH(line, &ranking.kinds[TRC_KIND_SPAN].shown) {
+        trc_ranking_prefetch(&ranking, &ranking.kinds[TRC_KIND_SPAN], line);
         const struct trc_summary *summary = &tally->rows.items[line->row].summary;
         struct trc_call_path path = {summary->total_ns, summary->self_ns, summary->count,
                                      trc_tally_key(tally, line->row)->name, line->depth};
