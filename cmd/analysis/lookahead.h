@@ -4,6 +4,7 @@
 #define TRC_CMD_ANALYSIS_LOOKAHEAD_H
 
 #include "format/fetch.h"
+#include "format/intern.h"
 #include "format/stack.h"
 
 struct trc_fate {
@@ -13,14 +14,20 @@ struct trc_fate {
     int64_t end_ns;
 };
 
-/* One for each worker. It remembers outer spans, which stay the same from chunk to chunk, and must
- * be given a stream's chunks in rising order. Zeroed, it is ready. */
-struct trc_lookahead {
-    struct trc_fetcher fetcher;
-    struct trc_block block;
+/* What is known of one stream's open spans. The outer ones stay the same from chunk to chunk. */
+struct trc_outlook {
     uint32_t stream;
     TRC_ARRAY(struct trc_fate) fates; /* by depth */
     struct trc_stack metadata;        /* of the same spans */
+};
+
+/* One for each worker. It must be given each stream's chunks in rising order, but streams may take
+ * turns. Zeroed, it is ready. */
+struct trc_lookahead {
+    struct trc_fetcher fetcher;
+    struct trc_block block;
+    struct trc_intern owners;
+    TRC_ARRAY(struct trc_outlook) outlooks; /* by owner: a long stream, or all the short ones */
 };
 
 /* Completes the open spans of `block`, which is chunk number `chunk` decoded by `decoding`. Without

@@ -1,7 +1,8 @@
 """The lines of trc dump, and their order."""
 import pytest
 
-from traces import Recording, Thread, activity, begin, counter, flatten, instant, one_thread, span
+from traces import (Recording, Thread, activity, annotate, begin, counter, flatten, instant,
+                    one_thread, span)
 
 
 def test_each_event_is_one_readable_line(trc, write):
@@ -31,6 +32,22 @@ def test_threads_interleave_by_time_then_thread_then_their_own_order(trc, write,
     events = trc.dump(write(Recording(threads), chunk_events=400), "-j", jobs)
     assert [(event["time_ns"], event["tid"], event["args"]["i"]) for event in events] == sorted(
         (event.time, thread.tid, event.args["i"]) for thread in threads for event in thread.events)
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_threads_that_take_turns_each_get_the_metadata_that_comes_later(trc, write, jobs):
+    def steps(tid, count):
+        return [span("step", 10 * i, 10 * i + 5, instant(10 * i + 1, "tick"),
+                     instant(10 * i + 2, "tock"), annotate({"n": 1000 * tid + i}))
+                for i in range(count)]
+
+    counts = {1: 100, 2: 3, 3: 90, 4: 5}
+    threads = [Thread(span("main", 0, 2000, *steps(tid, count), annotate({"n": -tid})), tid=tid)
+               for tid, count in counts.items()]
+    events = trc.dump(write(Recording(threads), chunk_events=1), "-j", jobs)
+    for tid, count in counts.items():
+        assert [event["args"]["n"] for event in events if event["tid"] == tid and "args" in event
+                ] == [-tid, *range(1000 * tid, 1000 * tid + count)]
 
 
 def test_an_activity_is_one_line_at_its_end_on_the_thread_that_began_it(trc, write):
