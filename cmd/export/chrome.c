@@ -98,8 +98,9 @@ static bool end_is_recomputed_wrongly(const struct trc_span *span, bool begin_is
 
 /* DevTools takes even a B and E pair's end as begin + (end - begin). If the span began in the first
  * half of its end's time, that can round to the next double, and then it overlaps what it touches.
- * The double below rounds right, so all of the thread's events at that moment get it: the same
- * nanosecond, with more digits. `first` is the first event at its moment. */
+ * Either neighbouring double rounds right, so all of the thread's events at that moment get the one
+ * above: the same nanosecond with more digits, even for Perfetto, which cuts those digits off.
+ * `first` is the first event at its moment. */
 static bool needs_nudge(const struct trc_block *block, size_t first)
 {
     int64_t time_ns = block->times_ns.items[first];

@@ -65,7 +65,7 @@ static inline uint8_t *trc_chrome_put_duration(uint8_t *at, uint64_t ns)
 static inline double trc_chrome_microseconds(int64_t ns, bool is_nudged)
 {
     double us = (double)ns / 1000;
-    return is_nudged ? nextafter(us, 0) : us;
+    return is_nudged ? nextafter(us, INFINITY) : us;
 }
 
 static inline uint8_t *trc_chrome_put_time(struct trc_chrome_pen *pen, uint8_t *at, uint64_t ns)

@@ -2,6 +2,7 @@
 import decimal
 import gzip
 import json
+import math
 import zlib
 
 import pytest
@@ -62,6 +63,15 @@ def test_only_a_span_that_touches_no_other_event_is_one_event(trc, write):
     path = write(one_thread(span("main", 0, 900, span("a", 100, 300), span("b", 300, 400),
                                  span("alone", 500, 600), span("empty", 700, 700))))
     assert [event["name"] for event in events_of(export(trc, path), "X")] == ["alone"]
+
+
+def test_a_time_with_more_digits_is_the_same_nanosecond_whether_rounded_or_cut(trc, write):
+    """Perfetto cuts. In doubles, 15.32 + (126.39 - 15.32) is not 126.39."""
+    path = write(one_thread(span("a", 15320, 126390), span("b", 126390, 200000)))
+    times = [event["ts"] * 1000 for event in events_of(export(trc, path), "BE")]
+    assert times[1] == times[2] != 126390
+    assert list(map(math.floor, times)) == list(map(round, times)) == [
+        15320, 126390, 126390, 200000]
 
 
 def test_metadata_instants_counters_and_names_are_kept(trc, write):
