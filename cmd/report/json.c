@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+enum {
+    LEAST_SHOWN_WHOLE = 1000 /* from here on, valueText() shows every digit before the point */
+};
+
 void trc_page_raw(struct trc_buffer *out, const char *key, const char *json)
 {
     if (out->count && *trc_array_last(out) != '[' && *trc_array_last(out) != '{')
@@ -27,8 +31,12 @@ void trc_page_whole(struct trc_buffer *out, const char *key, __int128 number)
 void trc_page_real(struct trc_buffer *out, const char *key, double number)
 {
     trc_page_raw(out, key, isfinite(number) ? "" : "null");
-    if (isfinite(number))
-        trc_buffer_printf(out, "%.*g", number == trunc(number) ? 15 : 6, number);
+    if (!isfinite(number))
+        return;
+    if (fabs(number) >= LEAST_SHOWN_WHOLE)
+        trc_buffer_printf(out, "%.15g", round(number));
+    else
+        trc_buffer_printf(out, "%.6g", number);
 }
 
 void trc_page_flag(struct trc_buffer *out, const char *key, bool flag)

@@ -9,7 +9,7 @@
 /* Writes `json` as it is: a bracket that opens, or a whole value. */
 void trc_page_raw(struct trc_buffer *out, const char *key, const char *json);
 void trc_page_whole(struct trc_buffer *out, const char *key, __int128 number);
-/* With the digits that a picture can use. One that is not finite is null. */
+/* With the digits that the page shows. One that is not finite is null. */
 void trc_page_real(struct trc_buffer *out, const char *key, double number);
 void trc_page_flag(struct trc_buffer *out, const char *key, bool flag);
 /* As a terminal would show it, cut to `most` bytes, and with no < that could end the element. */

@@ -173,6 +173,12 @@ def test_hovering_tells_of_a_span_and_of_a_counter(page, small):
     assert page.textContent("#tip") == "queue: 7 at 600 ms"
 
 
+def test_every_digit_shown_of_a_large_counter_is_right(page, show):
+    show(one_thread(counter(1, "heap", 12345.46), counter(2, "heap", 123456789.25)))
+    assert page.each("#counters td") == [
+        "heap", "2", "12,345", "61,734,567", "123,456,789", "123,456,789"]
+
+
 def test_the_command_for_a_selected_range_exports_it(trc, page, small):
     drag(page, 0.79, 0.95)
     assert range_ms(page) == pytest.approx([790, 950], abs=2)
