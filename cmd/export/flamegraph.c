@@ -44,8 +44,8 @@ struct graph {
     const struct trc_flame_graph *given;
     struct trc_buffer *out;
     uint32_t folded_name;
-    unsigned least_bits; /* of a total that gets a box of its own */
-    size_t last_row;     /* row 0 has the box for everything */
+    struct trc_call_path cutoff; /* only paths that rank before it get a box of their own */
+    size_t last_row;             /* row 0 has the box for everything */
     struct row rows[MAX_LEVELS + 2];
 };
 
@@ -56,21 +56,47 @@ static unsigned bit_length(unsigned __int128 number)
     return number ? 64 - (unsigned)__builtin_clzll((uint64_t)number) : 0;
 }
 
-static unsigned find_least_bits(const struct trc_call_tree *tree, size_t max_paths)
+static bool is_drawable(const struct graph *graph, const struct trc_call_path *path)
 {
-    size_t counts[TIME_BITS + 1] = {0}, drawn = 0;
+    return path->depth < MAX_LEVELS && path->name != graph->folded_name && path->total_ns;
+}
+
+/* The widest first, and of equals the shallowest, so that a caller ranks before its callees. */
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct trc_call_path *a = left, *b = right;
+    return a->total_ns != b->total_ns ? TRC_COMPARE(b->total_ns, a->total_ns)
+                                      : TRC_COMPARE(a->depth, b->depth);
+}
+
+/* Finds the first path for which there is no room, if there is one. Counting the paths by the size
+ * of their totals leaves only those of one size to sort. False without memory. */
+static bool find_cutoff(struct graph *graph)
+{
+    const struct trc_call_tree *tree = graph->given->tree;
+    size_t counts[TIME_BITS + 1] = {0}, room = graph->given->max_paths;
     TRC_EACH(path, &tree->paths)
-        counts[bit_length(path->total_ns)] += path->depth < MAX_LEVELS;
+        counts[bit_length(path->total_ns)] += is_drawable(graph, path);
     unsigned bits = TIME_BITS;
-    while (bits && (drawn += counts[bits]) <= max_paths)
-        bits--;
-    return bits + 1;
+    for (; bits && counts[bits] <= room; bits--)
+        room -= counts[bits];
+    if (!bits)
+        return true;
+    struct trc_call_path *rivals = calloc(counts[bits], sizeof *rivals), *next = rivals;
+    if (!rivals)
+        return false;
+    TRC_EACH(path, &tree->paths)
+        if (bit_length(path->total_ns) == bits && is_drawable(graph, path))
+            *next++ = *path;
+    qsort(rivals, counts[bits], sizeof *rivals, compare_ranks);
+    graph->cutoff = rivals[room];
+    free(rivals);
+    return true;
 }
 
 static bool has_own_box(const struct graph *graph, const struct trc_call_path *path)
 {
-    return path->depth < MAX_LEVELS && path->name != graph->folded_name &&
-           bit_length(path->total_ns) >= graph->least_bits;
+    return is_drawable(graph, path) && compare_ranks(path, &graph->cutoff) < 0;
 }
 
 static size_t count_rows(const struct graph *graph)
@@ -187,7 +213,8 @@ size_t trc_append_flame_boxes(struct trc_buffer *out, const struct trc_flame_gra
 {
     const struct trc_call_tree *tree = given->tree;
     struct graph graph = {given, out, trc_intern_find(&given->road->trace.names, TRC_FOLDED_NAME),
-                          find_least_bits(tree, given->max_paths), .last_row = 1};
+                          .last_row = 1};
+    out->failed |= !find_cutoff(&graph);
     if (tree->whole_ns) {
         append_box(&graph, &(struct box){trc_text_of("all"), GREY, .total_ns = tree->whole_ns,
                                          .base_ns = base_of(&graph, tree->paths.count)});

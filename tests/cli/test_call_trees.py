@@ -180,6 +180,17 @@ def test_the_narrowest_paths_of_a_huge_tree_share_a_box(trc, write):
         (("main",), 0, 90000), (("main", "wide"), 0, 4), (("main", "(10,001 more)"), 4, 20002)]
 
 
+def test_a_flame_graph_of_too_many_wide_paths_keeps_their_outer_levels(trc, write):
+    """Of 10,500 equally wide paths, the first 333 levels of 30 fit in 10,000 boxes."""
+    def chain(number):
+        return [*(begin(10 * number, f"n{number}") for _ in range(350)),
+                *[end(10 * number + 5)] * 350]
+
+    boxes = flame_graph(trc, write([one_thread(*map(chain, range(30)))]))
+    assert collections.Counter(len(box.path) for box in boxes) == dict.fromkeys(range(1, 335), 30)
+    assert {box.path[-1] for box in boxes if len(box.path) == 334} == {"(1 more)"}
+
+
 def test_the_deepest_levels_of_a_flame_graph_share_a_box(trc, write):
     boxes = flame_graph(trc, write([recursion(20000)]))
     assert (len(boxes), boxes[-1].path[-1], boxes[-1].total) == (501, "(1 more)", 39000)
