@@ -77,8 +77,8 @@ static bool drops(struct trc_longest *longest, const struct trc_span *span)
 {
     bool *is_dropped = longest->is_dropped.items;
     if (span->kind != TRC_KIND_SPAN)
-        return span->kind == TRC_KIND_INSTANT && span->depth && is_dropped[span->depth - 1] &&
-               (span->name == longest->flow_out || span->name == longest->flow_in);
+        return trc_is_flow_mark(&longest->marks, span) && span->depth &&
+               is_dropped[span->depth - 1];
     if (!(span->flags & TRC_SPAN_BEGAN_EARLIER))
         is_dropped[span->depth] = is_candidate(span) && is_too_short(longest, span);
     return is_dropped[span->depth];
@@ -112,8 +112,7 @@ bool trc_longest_find(struct trc_longest *longest, struct trc_road *road, uint64
     longest->least_ns = search.heap.items[0];
     TRC_EACH(duration_ns, &search.heap)
         longest->ties_left += *duration_ns == longest->least_ns;
-    longest->flow_out = trc_intern_find(&road->trace.names, trc_text_of(TRC_FLOW_OUT_NAME));
-    longest->flow_in = trc_intern_find(&road->trace.names, trc_text_of(TRC_FLOW_IN_NAME));
+    longest->marks = trc_mark_names_of(&road->trace);
     road->narrow = narrow_block;
     road->narrow_context = longest;
     return true;

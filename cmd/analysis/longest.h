@@ -3,13 +3,14 @@
 #ifndef TRC_CMD_ANALYSIS_LONGEST_H
 #define TRC_CMD_ANALYSIS_LONGEST_H
 
+#include "cmd/analysis/mark_names.h"
 #include "cmd/analysis/road.h"
 
 /* A zeroed one may be freed. */
 struct trc_longest {
     uint64_t span_count; /* before any is left out */
     int64_t least_ns;    /* the duration of the shortest that is kept */
-    uint32_t flow_out, flow_in;
+    struct trc_mark_names marks;
 
     struct trc_relay relay;     /* for the rest */
     uint64_t ties_left;         /* how many more spans of `least_ns` may be kept */

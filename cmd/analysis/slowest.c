@@ -85,8 +85,7 @@ static __attribute__((noinline)) bool offer(struct trc_slowest_worker *worker,
 /* The importer's notes on how to give a value back say nothing of the call. */
 static bool is_bookkeeping(struct trc_text key)
 {
-    return strncmp(key.bytes, TRC_PATH_PREFIX, strlen(TRC_PATH_PREFIX)) == 0 ||
-           strncmp(key.bytes, TRC_TEXT_PREFIX, strlen(TRC_TEXT_PREFIX)) == 0;
+    return trc_text_starts_with(key, TRC_PATH_PREFIX) || trc_text_starts_with(key, TRC_TEXT_PREFIX);
 }
 
 /* NULL without memory. */

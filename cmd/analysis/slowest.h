@@ -17,8 +17,8 @@ struct trc_call {
     uint32_t chunk;
     uint32_t index; /* in that chunk's block */
     bool is_partial;
-    char *metadata; /* `key=value, key=value` as for a terminal, cut a little after its size; or
-                       NULL */
+    /* `key=value, key=value` as for a terminal, cut a little after its size; or NULL. */
+    char *metadata;
 };
 
 struct trc_calls {

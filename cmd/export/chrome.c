@@ -5,10 +5,6 @@
 
 #include <stdio.h>
 
-enum {
-    ACTIVITY_PLACE_BITS = 40
-};
-
 #define LAST_NUDGED_NS ((int64_t)1 << 50) /* later, a double's step nears a nanosecond */
 
 struct chrome {
@@ -16,7 +12,7 @@ struct chrome {
     struct trc_pieces *pieces;
     struct trc_spellings names;
     struct trc_tracks tracks;
-    struct trc_chrome_marks marks;
+    struct trc_mark_names marks;
     struct trc_key_roles roles;
     bool has_several_sources;
 };
@@ -46,13 +42,10 @@ static void pen_free(struct trc_chrome_pen *pen)
     trc_buffer_free(&pen->spelling);
 }
 
-/* An activity's id is its stream and its place in that stream, which no worker has to count. */
 static bool write_activities(struct chrome *chrome, const struct trc_block *block,
                              struct trc_job *job, struct trc_error *error)
 {
-    const struct trc_road *road = chrome->road;
-    uint64_t first_id = ((uint64_t)block->stream << ACTIVITY_PLACE_BITS) +
-                        road->trace.chunks.items[road->plan.items[job->number]].chunk.first_event;
+    uint64_t first_id = trc_first_activity_id(chrome->road, job);
     TRC_AUTO(pen_free) struct trc_chrome_pen pen = pen_for(chrome, block, job);
     for (size_t i = 0; i < block->spans.count; i++) {
         const struct trc_span *span = &block->spans.items[i];
@@ -87,6 +80,14 @@ static void mark_pairs(const struct chrome *chrome, const struct trc_block *bloc
     for (size_t i = 0; i < block->spans.count; i++)
         TRC_EACH_VALUE(value, block, &block->spans.items[i])
             has_tie[i] |= chrome->roles.by_name.items[value->key].role == TRC_KEY_END_THREAD_TIME;
+}
+
+/* Whether an event is the first of several at its moment. */
+static inline bool starts_tie(const struct trc_block *block, size_t event)
+{
+    const int64_t *time_ns = &block->times_ns.items[event];
+    return event + 1 < block->events.count && time_ns[1] == *time_ns &&
+           (!event || time_ns[-1] != *time_ns);
 }
 
 static bool end_is_recomputed_wrongly(const struct trc_span *span, bool begin_is_nudged)
@@ -126,7 +127,7 @@ static inline char phase_of(const struct trc_span *span, bool is_end, bool has_t
 }
 
 static inline __attribute__((always_inline)) void
-write_event(struct trc_chrome_pen *pen, const struct trc_chrome_marks *marks, char phase,
+write_event(struct trc_chrome_pen *pen, const struct trc_mark_names *marks, char phase,
             const struct trc_span *span, int64_t ns)
 {
     if (phase == 'i') {
@@ -180,13 +181,12 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
         uint32_t event = block->events.items[i];
         const struct trc_span *span = &block->spans.items[trc_event_span(event)];
         char phase = phase_of(span, trc_event_is_end(event), has_tie[trc_event_span(event)]);
-        const int64_t *time_ns = &block->times_ns.items[i];
-        if (i + 1 < block->events.count && time_ns[1] == *time_ns &&
-            (!i || time_ns[-1] != *time_ns) && needs_nudge(block, i))
-            pen.nudged_ns = *time_ns;
+        int64_t time_ns = block->times_ns.items[i];
+        if (starts_tie(block, i) && needs_nudge(block, i))
+            pen.nudged_ns = time_ns;
         if (!phase || span->flags & TRC_SPAN_LEFT_OUT)
             continue;
-        write_event(&pen, &chrome->marks, phase, span, *time_ns);
+        write_event(&pen, &chrome->marks, phase, span, time_ns);
         /* A counter stays in the buffer while more of its series may follow. */
         if (pen.buffer->count < TRC_FULL_PIECE_SIZE || is_joined_by_next(&pen, i))
             continue;
@@ -211,10 +211,7 @@ bool trc_export_chrome(struct trc_road *road, struct trc_pieces *pieces, struct 
         !trc_tracks_assign(&chrome.tracks, &road->trace) ||
         !trc_key_roles_prepare(&chrome.roles, &road->trace))
         return trc_out_of_memory(error);
-    const struct trc_intern *names = &road->trace.names;
-    chrome.marks = (struct trc_chrome_marks){trc_intern_find(names, trc_text_of(TRC_FRAME_NAME)),
-                                             trc_intern_find(names, trc_text_of(TRC_FLOW_OUT_NAME)),
-                                             trc_intern_find(names, trc_text_of(TRC_FLOW_IN_NAME))};
+    chrome.marks = trc_mark_names_of(&road->trace);
     TRC_EACH(recording, &road->trace.recordings)
         chrome.has_several_sources |=
             recording->header.imported_from != road->trace.recordings.items->header.imported_from;

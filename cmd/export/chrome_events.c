@@ -3,8 +3,6 @@
 #include "cmd/cli/escape.h"
 #include "cmd/cli/numbers.h"
 
-#include <inttypes.h>
-
 /* Call it for an imported span before anything below. */
 static void load(struct trc_chrome_pen *pen, const struct trc_span *span,
                  const struct trc_value *own)
@@ -91,16 +89,14 @@ static void write_flow(struct trc_chrome_pen *pen, bool is_out, const struct trc
     trc_buffer_append_string(pen->buffer, is_out ? "}" : ",\"bp\":\"e\"}");
 }
 
-/* A flow mark whose id was redacted is an instant like any other. */
-void trc_chrome_write_instant(struct trc_chrome_pen *pen, const struct trc_chrome_marks *marks,
+void trc_chrome_write_instant(struct trc_chrome_pen *pen, const struct trc_mark_names *marks,
                               const struct trc_span *span, int64_t ns)
 {
-    if (span->name == marks->flow_out || span->name == marks->flow_in)
-        TRC_EACH_VALUE(value, pen->block, span)
-            if (value->type == TRC_TYPE_UNSIGNED) {
-                write_flow(pen, span->name == marks->flow_out, value, span, ns);
-                return;
-            }
+    const struct trc_value *flow_id = trc_flow_id_of(marks, pen->block, span);
+    if (flow_id) {
+        write_flow(pen, span->name == marks->flow_out, flow_id, span, ns);
+        return;
+    }
     if (pen->is_imported)
         load(pen, span, NULL);
     char phase = trc_restored_phase(&pen->restorer, TRC_INSTANT_PHASES);

@@ -2,6 +2,7 @@
 #ifndef TRC_CMD_EXPORT_CHROME_EVENTS_H
 #define TRC_CMD_EXPORT_CHROME_EVENTS_H
 
+#include "cmd/analysis/mark_names.h"
 #include "cmd/cli/numbers.h"
 #include "cmd/cli/spellings.h"
 #include "cmd/export/restore.h"
@@ -18,11 +19,6 @@ enum {
 
 #define TRC_CHROME_EVENT_START ",\n{\"ph\":\""
 #define TRC_CHROME_PUT_LITERAL(at, literal) ((uint8_t *)mempcpy(at, literal, sizeof(literal) - 1))
-
-/* The numbers of the reserved names, each TRC_NONE if the trace lacks it. */
-struct trc_chrome_marks {
-    uint32_t frame, flow_out, flow_in;
-};
 
 /* Writes the events of one block. */
 struct trc_chrome_pen {
@@ -119,7 +115,7 @@ static inline void trc_chrome_finish_event(struct trc_chrome_pen *pen, bool is_e
 void trc_chrome_restore_span(struct trc_chrome_pen *pen, char phase, const struct trc_span *span);
 
 /* These write whole events. */
-void trc_chrome_write_instant(struct trc_chrome_pen *pen, const struct trc_chrome_marks *marks,
+void trc_chrome_write_instant(struct trc_chrome_pen *pen, const struct trc_mark_names *marks,
                               const struct trc_span *span, int64_t ns);
 void trc_chrome_write_counter(struct trc_chrome_pen *pen, const struct trc_span *span, int64_t ns);
 void trc_chrome_restore_counter(struct trc_chrome_pen *pen, const struct trc_span *span,

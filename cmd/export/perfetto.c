@@ -1,5 +1,6 @@
 #include "cmd/export/perfetto.h"
 
+#include "cmd/analysis/mark_names.h"
 #include "cmd/cli/escape.h"
 #include "cmd/cli/spellings.h"
 #include "cmd/export/packets.h"
@@ -20,7 +21,6 @@ enum track_kind {
 enum {
     TRACK_KIND_BITS = 2,
     NAME_BITS = 31,
-    PLACE_BITS = 40,
 };
 
 /* What a block has written a name as. */
@@ -41,7 +41,7 @@ struct perfetto {
     struct trc_tracks tracks;
     TRC_ARRAY(struct name_stencils) stencils; /* by name */
     struct trc_stencil end;
-    uint32_t flow_out, flow_in;
+    struct trc_mark_names marks;
     int64_t origin_ns;
 };
 
@@ -108,19 +108,13 @@ static void finish_event(struct pen *pen, const struct trc_span *span, bool is_e
     trc_packet_event(pen->buffer, &pen->fields, timestamp_of(pen->perfetto, ns));
 }
 
-/* A flow mark whose id was redacted is an instant like any other. */
-static void add_flow(struct pen *pen, const struct trc_span *span)
+static void add_flow(struct pen *pen, bool is_out, uint64_t id)
 {
-    TRC_EACH_VALUE(value, pen->block, span)
-        if (value->type == TRC_TYPE_UNSIGNED) {
-            uint64_t id = value->bits;
-            Perfetto__TrackEvent event = PERFETTO__TRACK_EVENT__INIT;
-            event.flow_ids = event.terminating_flow_ids = &id;
-            event.n_flow_ids = span->name == pen->perfetto->flow_out;
-            event.n_terminating_flow_ids = !event.n_flow_ids;
-            trc_packet_add_event(&pen->fields, &event);
-            return;
-        }
+    Perfetto__TrackEvent event = PERFETTO__TRACK_EVENT__INIT;
+    event.flow_ids = event.terminating_flow_ids = &id;
+    event.n_flow_ids = is_out;
+    event.n_terminating_flow_ids = !is_out;
+    trc_packet_add_event(&pen->fields, &event);
 }
 
 static void write_named_track(struct pen *pen, uint64_t uuid, uint64_t parent_uuid,
@@ -157,10 +151,10 @@ static void write_counter(struct pen *pen, const struct trc_span *span, int64_t 
     trc_packet_event(pen->buffer, &pen->fields, timestamp_of(pen->perfetto, ns));
 }
 
-/* Activities overlap, so each has a track, numbered by its stream and its place in that stream. */
-static void write_activity(struct pen *pen, const struct trc_span *span, uint64_t place)
+/* Activities overlap, so each has a track. */
+static void write_activity(struct pen *pen, const struct trc_span *span, uint64_t id)
 {
-    uint64_t uuid = uuid_of(ACTIVITY_TRACK, ((uint64_t)pen->block->stream << PLACE_BITS) + place);
+    uint64_t uuid = uuid_of(ACTIVITY_TRACK, id);
     write_named_track(pen, uuid, uuid_of_stream(pen->perfetto, span->owner), span);
     intern(pen, span->name, AS_EVENT);
     for (int is_end = 0; is_end <= 1; is_end++) {
@@ -188,8 +182,9 @@ static inline void write_event(struct pen *pen, const struct trc_span *span, boo
         return;
     }
     trc_packet_add_stencil(&pen->fields, choices[is_end]);
-    if (is_instant && (span->name == perfetto->flow_out || span->name == perfetto->flow_in))
-        add_flow(pen, span);
+    const struct trc_value *flow_id = trc_flow_id_of(&perfetto->marks, pen->block, span);
+    if (flow_id)
+        add_flow(pen, span->name == perfetto->marks.flow_out, flow_id->bits);
     finish_event(pen, span, is_end, ns);
 }
 
@@ -197,13 +192,11 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
                        struct trc_error *error)
 {
     const struct perfetto *perfetto = context;
-    const struct trc_road *road = perfetto->road;
     TRC_AUTO(free_pen)
     struct pen pen = {perfetto, block, .buffer = trc_pieces_buffer(perfetto->pieces, job)};
     if (!trc_array_resize(&pen.uses, perfetto->stencils.count + 1) || !pen.uses.items)
         return trc_out_of_memory(error);
-    uint64_t first_place =
-        road->trace.chunks.items[road->plan.items[job->number]].chunk.first_event;
+    uint64_t first_activity_id = trc_first_activity_id(perfetto->road, job);
     trc_packet_restart(pen.buffer, uuid_of_stream(perfetto, block->stream));
     for (size_t i = 0; i < block->events.count; i++) {
         uint32_t event = block->events.items[i];
@@ -211,7 +204,7 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
         if (span->flags & TRC_SPAN_LEFT_OUT)
             continue;
         if (block->holds_activities)
-            write_activity(&pen, span, first_place + i);
+            write_activity(&pen, span, first_activity_id + i);
         else if (span->kind == TRC_KIND_COUNTER)
             write_counter(&pen, span, block->times_ns.items[i]);
         else
@@ -280,8 +273,7 @@ bool trc_export_perfetto(struct trc_road *road, struct trc_pieces *pieces, struc
     struct perfetto perfetto = {.road = road,
                                 .pieces = pieces,
                                 .end = trc_stencil_make(END, 0),
-                                .flow_out = trc_intern_find(names, trc_text_of(TRC_FLOW_OUT_NAME)),
-                                .flow_in = trc_intern_find(names, trc_text_of(TRC_FLOW_IN_NAME)),
+                                .marks = trc_mark_names_of(&road->trace),
                                 .origin_ns = TRC_MAX(road->trace.wall_ns, 0)};
     if (!trc_spellings_prepare_with(&perfetto.names, names, trc_append_valid_text) ||
         !trc_tracks_assign(&perfetto.tracks, &road->trace) ||

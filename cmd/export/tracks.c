@@ -1,5 +1,9 @@
 #include "cmd/export/tracks.h"
 
+enum {
+    ACTIVITY_PLACE_BITS = 40
+};
+
 /* A thread's row in the viewer, which later slices of that thread may join. */
 struct row {
     uint32_t first_stream;
@@ -108,6 +112,13 @@ bool trc_tracks_assign(struct trc_tracks *tracks, const struct trc_trace *trace)
     claim_real_ids(&assignment, tracks);
     make_up_other_ids(&assignment, tracks);
     return !assignment.failed;
+}
+
+uint64_t trc_first_activity_id(const struct trc_road *road, const struct trc_job *job)
+{
+    const struct trc_located_chunk *located =
+        &road->trace.chunks.items[road->plan.items[job->number]];
+    return ((uint64_t)located->stream << ACTIVITY_PLACE_BITS) + located->chunk.first_event;
 }
 
 void trc_tracks_free(struct trc_tracks *tracks)

@@ -3,7 +3,7 @@
 #ifndef TRC_CMD_EXPORT_TRACKS_H
 #define TRC_CMD_EXPORT_TRACKS_H
 
-#include "format/trace.h"
+#include "cmd/analysis/road.h"
 
 struct trc_track {
     uint32_t pid;
@@ -18,6 +18,10 @@ struct trc_tracks {
  * their spans would not nest. A stream of activities takes no tid of its own. False without memory.
  */
 bool trc_tracks_assign(struct trc_tracks *tracks, const struct trc_trace *trace);
+
+/* Activities need ids too. Those of a job's block count on from this, which is made of the stream
+ * and the place in that stream, so that no worker has to wait for another's count. */
+uint64_t trc_first_activity_id(const struct trc_road *road, const struct trc_job *job);
 
 void trc_tracks_free(struct trc_tracks *tracks);
 

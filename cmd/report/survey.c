@@ -1,6 +1,7 @@
 #include "cmd/report/survey.h"
 
 #include "cmd/analysis/counting.h"
+#include "cmd/analysis/mark_names.h"
 #include "cmd/analysis/name_sums.h"
 #include "cmd/analysis/path_sums.h"
 #include "cmd/analysis/shortlist.h"
@@ -133,7 +134,7 @@ static bool take_first(void *context, const struct trc_block *block, struct trc_
 
 static bool has_frame_marks(const struct trc_road *road)
 {
-    return trc_intern_find(&road->trace.names, trc_text_of(TRC_FRAME_NAME)) != TRC_NONE;
+    return trc_mark_names_of(&road->trace).frame != TRC_NONE;
 }
 
 /* Finding frames reads the whole trace. Damage that it met would change the plan under the sinks.
