@@ -22,7 +22,8 @@ index, and then keep their thread's own order, so *-j* makes no difference.
 ```
 
 A line has the seconds since the trace's start, the process and thread with
-their ids, two spaces for each span around the event, and the event:
+their ids, two spaces for each span around the event, and the event. A process
+that has a rank starts with it, as in "rank 3 app[4100]".
 
 [[ *mark*
 :[ *event*
@@ -67,6 +68,8 @@ wait in a temporary file in *TMPDIR*.
 :  nanoseconds since the trace's start
 |  wall_ns
 :  nanoseconds since the Unix epoch, with *--wall*
+|  rank
+:  of a process that has one
 |  pid, tid
 :  as recorded, so different runs may share them
 |  thread

@@ -203,6 +203,8 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
 static void make_json_label(struct trc_buffer *label, const struct trc_header *process,
                             const struct trc_thread *thread)
 {
+    if (process->rank_plus_one)
+        trc_buffer_printf(label, ",\"rank\":%u", process->rank_plus_one - 1);
     trc_buffer_printf(label, ",\"pid\":%u,\"tid\":%u,\"thread\":", process->pid, thread->tid);
     trc_append_json_string(label, thread->name);
     trc_buffer_append_string(label, ",\"event\":\"");
@@ -212,6 +214,8 @@ static void make_readable_label(struct trc_buffer *label, const struct trc_heade
                                 const struct trc_thread *thread)
 {
     trc_buffer_append_string(label, "  ");
+    if (process->rank_plus_one)
+        trc_buffer_printf(label, "rank %u ", process->rank_plus_one - 1);
     trc_append_terminal_text(label, trc_text_of(process->name));
     trc_buffer_printf(label, "[%u]/", process->pid);
     trc_append_terminal_text(label, thread->name);

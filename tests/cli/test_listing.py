@@ -18,6 +18,13 @@ def test_each_event_is_one_readable_line(trc, write):
         "12.000000000  app[100]/io[101]    < read 12.0 s (partial)"]
 
 
+def test_ranks_that_share_their_pid_can_be_told_apart(trc, write):
+    path = write([one_thread(instant(1, "a"), rank=0), one_thread(instant(2, "b"), id=2, rank=12)])
+    assert trc("dump", path).out.splitlines() == ["0.000000001  rank 0 app[100]/main[100]   * a",
+                                                  "0.000000002  rank 12 app[100]/main[100]  * b"]
+    assert [event["rank"] for event in trc.dump(path)] == [0, 12]
+
+
 def test_deep_recursion_does_not_make_long_lines(trc, write):
     lines = trc("dump", write(one_thread(*(begin(i, "f") for i in range(1000))))).out.splitlines()
     assert lines[999].endswith(" [999] > f")
