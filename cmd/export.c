@@ -127,6 +127,9 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
     report_left_out(&longest, most);
     if (exporter->is_timeline)
         hint_at_size(pieces.plain_size, most != 0);
+    if (exporter == &exporters[DOT] && !road.entities.items.count)
+        trc_print_message("the trace has no entities, so the graph is empty; --flamegraph and "
+                          "--pprof show calls");
     return trc_reading_finish(&road);
 }
 

@@ -85,7 +85,9 @@ decimals. _baseTimeNanoseconds_ is the wall-clock time of that start.
 Viewers add _ts_ and _dur_ as doubles, so X events that touch can seem to overlap.
 A span is therefore a B and an E if it begins or ends in the same nanosecond as
 another event of its thread, if it reaches the edge of a chunk, or if it is
-partial. The E of a partial span has *"trc.partial": true* in its _args_.
+partial. The E of a partial span has *"trc.partial": true* in its _args_. Where
+Chrome DevTools would still round such a span's end past its neighbour's begin,
+that moment has more decimals, which add less than half a nanosecond.
 
 An activity has the _cat_ "activity" and an _id_ that no other in the file has.
 Its e marks it as partial in the same way. One from *trc_add_span*() can begin
@@ -94,11 +96,14 @@ before the trace does, and then has a negative _ts_.
 A flow has the name and _cat_ "flow", and the program's id as a hexadecimal
 string, which keeps all 64 bits. Its ends stand at the times of their marks, for
 Perfetto and chrome://tracing to bind to the spans around them, in any process.
-Those viewers expect each id to be used once. Chrome DevTools draws no such flows.
+Those viewers expect each id to be used once; with *--perfetto* an id can be used
+again once its flow has ended. Chrome DevTools draws no such flows, since it needs
+all threads' events in time order, and another event at each end.
 
 Metadata is in the _args_ of the X, B, b or i. A double that is not finite is the
 string "NaN", "Infinity" or "-Infinity". A byte of text that is not UTF-8 becomes
-the four characters \\x_NN_.
+the four characters \\x_NN_. Perfetto 47 drops a JSON event that holds a subnormal
+double, which is one below 2.2e-308 but not 0; use *--perfetto* for such a trace.
 
 Imported events get back their own phases, categories, ids and nested arguments;
 see *trc-import*(1). If all processes have one rank, it is in _distributedInfo_.
@@ -111,10 +116,10 @@ run share a pid. Slices of one thread share a tid unless they overlap in time.
 
 The output is a Trace message of track events with interned names;
 schemas/perfetto.proto has the fields that it uses, which are tested against the
-Perfetto library in Chromium, though not by loading an export in Perfetto itself.
-Timestamps are wall-clock
-nanoseconds since 1970. Pids, tids, the mark of a partial span, and text that is
-not UTF-8 are as in Chrome JSON.
+Perfetto library in Chromium. Perfetto 47's trace processor loads it, though no test
+runs that. Timestamps are wall-clock nanoseconds since 1970. Pids, tids, the mark
+of a partial span, and text that is not UTF-8 are as in Chrome JSON. A process's
+rank follows its name, as in "app (rank 3)".
 
 [[ *in the trace*
 :[ *in Perfetto*
@@ -127,7 +132,7 @@ not UTF-8 are as in Chrome JSON.
 |  flow
 :  an arrow between the instants trc.flow_out and trc.flow_in
 |  metadata
-:  debug annotations, with their types
+:  debug annotations, with their types; one above 2^63-1 shows as negative
 
 # CSV
 

@@ -66,6 +66,7 @@ Counters are plotted beneath, one for each process. Where a point stands for
 several values it keeps their extremes. Values that are not finite are skipped.
 
 Below that is the *trc export* command for the selection, or else for the view.
+It reads all of that range, without the report's filter or redactions.
 
 [[ *action*
 :[ *effect*

@@ -216,9 +216,10 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
     return trc_pieces_flush(perfetto->pieces, job, error);
 }
 
-/* `described` holds the tracks so far. A tid of 0 stands for the process. */
+/* `described` holds the tracks so far. A tid of 0 stands for the process, whose rank follows its
+ * name, since Perfetto has no field for one. */
 static void describe(struct trc_buffer *buffer, struct trc_intern *described, struct trc_track ids,
-                     struct trc_text name)
+                     struct trc_text name, uint32_t rank_plus_one)
 {
     size_t count = described->keys.count;
     buffer->failed |= trc_intern_add(described, TRC_KEY(ids)) == TRC_NONE;
@@ -226,6 +227,8 @@ static void describe(struct trc_buffer *buffer, struct trc_intern *described, st
         return;
     TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
     trc_append_valid_text(&text, name);
+    if (rank_plus_one)
+        trc_buffer_printf(&text, "%s(rank %u)", name.size ? " " : "", rank_plus_one - 1);
     buffer->failed |= text.failed;
 
     Perfetto__ProcessDescriptor process = PERFETTO__PROCESS_DESCRIPTOR__INIT;
@@ -252,10 +255,11 @@ static void describe_streams(const struct perfetto *perfetto, struct trc_buffer 
             continue;
         const struct trc_stream *stream = &trace->streams.items[i];
         struct trc_track ids = perfetto->tracks.by_stream.items[i];
-        describe(buffer, &described, (struct trc_track){.pid = ids.pid},
-                 trc_text_of(trace->recordings.items[stream->recording].header.name));
+        const struct trc_header *header = &trace->recordings.items[stream->recording].header;
+        describe(buffer, &described, (struct trc_track){.pid = ids.pid}, trc_text_of(header->name),
+                 header->rank_plus_one);
         if (!stream->thread.holds_activities)
-            describe(buffer, &described, ids, stream->thread.name);
+            describe(buffer, &described, ids, stream->thread.name, 0);
     }
 }
 

@@ -96,3 +96,8 @@ def test_processes_are_apart_and_slices_are_together(trc, write):
 
 def test_a_trace_without_entities_is_an_empty_graph(trc, write):
     assert "objects" not in lay_out(trc, write(one_thread(span("a", 0, 1))))
+
+
+def test_only_a_graph_with_no_entities_points_to_the_formats_for_calls(trc, write):
+    assert "--flamegraph" in trc("export", "--dot", write(one_thread(span("a", 0, 1)))).err
+    assert trc("export", "--dot", write(one_thread(entities=ENTITIES))).err == ""

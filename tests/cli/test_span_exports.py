@@ -164,6 +164,12 @@ def test_perfetto_names_threads_and_gives_each_activity_a_track(trc, write):
             if track.name] == [(b"given", 100), (b"request", 101), (b"request", 101)]
 
 
+def test_perfetto_has_the_rank_in_the_name_of_a_process(trc, write):
+    path = write([one_thread(span("a", 0, 1), id=rank + 1, rank=rank) for rank in (0, 7)])
+    assert [track.process.process_name for track in timeline(trc, path).tracks.values()
+            if track.HasField("process")] == [b"app (rank 0)", b"app (rank 7)"]
+
+
 def test_perfetto_keeps_strings_whose_sizes_take_one_two_or_three_bytes(trc, write):
     values = [{"text": "x" * size} for size in (*range(95, 130), 16383, 16384)]
     path = write(one_thread(*(instant(1, "i", args) for args in values)))
