@@ -13,6 +13,8 @@
 #include "cmd/export/perfetto.h"
 #include "cmd/export/pprof.h"
 
+#include <strings.h>
+
 /* The formats come first, so that one index serves both tables. */
 enum {
     CHROME,
@@ -46,24 +48,41 @@ static const struct trc_flag flags[] = {
 
 static const struct exporter {
     bool (*write)(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error);
+    const char *suffix; /* of an output that needs no flag to get this format */
     bool is_binary;
     bool is_gzip; /* whatever the output is named */
     bool lists_spans;
     bool is_timeline; /* which a viewer has to hold whole */
 } exporters[FORMAT_COUNT] = {
-    [CHROME] = {.write = trc_export_chrome, .lists_spans = true, .is_timeline = true},
+    [CHROME] = {.write = trc_export_chrome,
+                .suffix = ".json",
+                .lists_spans = true,
+                .is_timeline = true},
     [PERFETTO] = {.write = trc_export_perfetto,
+                  .suffix = ".pftrace",
                   .is_binary = true,
                   .lists_spans = true,
                   .is_timeline = true},
-    [CSV] = {.write = trc_export_csv, .lists_spans = true},
-    [PPROF] = {.write = trc_export_pprof, .is_binary = true, .is_gzip = true},
-    [FOLDED] = {.write = trc_export_folded},
-    [FLAMEGRAPH] = {.write = trc_export_flamegraph},
-    [DOT] = {.write = trc_export_dot},
+    [CSV] = {.write = trc_export_csv, .suffix = ".csv", .lists_spans = true},
+    [PPROF] = {.write = trc_export_pprof, .suffix = ".pb", .is_binary = true, .is_gzip = true},
+    [FOLDED] = {.write = trc_export_folded, .suffix = ".folded"},
+    [FLAMEGRAPH] = {.write = trc_export_flamegraph, .suffix = ".svg"},
+    [DOT] = {.write = trc_export_dot, .suffix = ".dot"},
 };
 
-/* NULL unless exactly one format was given. */
+/* By what ends the path, or stands before its .gz. NULL if that is no format's suffix. */
+static const struct exporter *exporter_for_path(const char *path)
+{
+    size_t end = strlen(path) - (trc_gzip_is_wanted(path) ? strlen(".gz") : 0);
+    for (size_t i = 0; i < FORMAT_COUNT; i++) {
+        size_t size = strlen(exporters[i].suffix);
+        if (size <= end && strncasecmp(path + end - size, exporters[i].suffix, size) == 0)
+            return &exporters[i];
+    }
+    return NULL;
+}
+
+/* NULL if several formats were given, or none and the output's name tells none. */
 static const struct exporter *chosen_exporter(const struct trc_invocation *invocation)
 {
     const struct exporter *chosen = NULL;
@@ -73,7 +92,8 @@ static const struct exporter *chosen_exporter(const struct trc_invocation *invoc
         if (invocation->flags[i])
             chosen = &exporters[i];
     }
-    return chosen;
+    const char *path = invocation->flags[OUTPUT];
+    return chosen || !path ? chosen : exporter_for_path(path);
 }
 
 /* Leaves `most` alone if the flag is not given. */
@@ -136,7 +156,7 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
 const struct trc_command trc_command_export = {
     .name = "export",
     .summary = "write a trace for a viewer",
-    .usage = "--FORMAT FILE... [-o OUT] [--max-spans N]",
+    .usage = "[--FORMAT] FILE... [-o OUT] [--max-spans N]",
     .example = "trc export --chrome app.trc -o app.json\n"
                "trc export --chrome app.trc --from 2s --to 3s -o second.json.gz\n"
                "trc export --perfetto app.trc --max-spans 1000000 -o app.pftrace\n"

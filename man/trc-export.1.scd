@@ -6,7 +6,7 @@ trc-export - write a trace for a viewer
 
 # SYNOPSIS
 
-*trc export* *--*_FORMAT_ _FILE_... [*-o* _OUT_] [*--max-spans* _N_]
+*trc export* [*--*_FORMAT_] _FILE_... [*-o* _OUT_] [*--max-spans* _N_]
 
 # DESCRIPTION
 
@@ -18,7 +18,9 @@ of more than 256 MiB before compression gets a hint on standard error.
 
 # OPTIONS
 
-Give exactly one format.
+Give one format. Without one, the ending of _OUT_ chooses it, before any .gz: .json
+for *--chrome*, .pftrace for *--perfetto*, .pb for *--pprof*, .svg for
+*--flamegraph*, or .csv, .folded or .dot.
 
 *--chrome*
 	Trace Event JSON, for Perfetto, chrome://tracing, Chrome DevTools and

@@ -156,6 +156,25 @@ def test_a_format_is_required(trc, write):
     assert "--chrome" in trc("export", write(many_spans(1)), status=2).err
 
 
+@pytest.mark.parametrize("name, flag", [
+    ("a.json", "--chrome"), ("a.csv.JSON.gz", "--chrome"), ("a.pftrace", "--perfetto"),
+    ("a.csv", "--csv"), ("a.pb.gz", "--pprof"), ("a.folded", "--folded"), ("a.svg", "--flamegraph"),
+    ("a.dot", "--dot")])
+def test_the_name_of_the_output_can_stand_for_the_format(trc, write, tmp_path, name, flag):
+    path = write(many_spans(1))
+    trc("export", path, "-o", name)
+    trc("export", path, "-o", f"with flag {name}", flag)
+    assert (tmp_path / name).read_bytes() == (tmp_path / f"with flag {name}").read_bytes()
+
+
+def test_a_flag_wins_over_the_name_and_an_unknown_name_needs_one(trc, write, tmp_path):
+    path = write(many_spans(1))
+    trc("export", "--csv", path, "-o", "a.json")
+    assert (tmp_path / "a.json").read_text().startswith("id,")
+    for words in ["-o", ".gz"], ["-o", "a.txt"], ["--csv", "--chrome", "-o", "a.json"]:
+        assert "one format" in trc("export", path, *words, status=2).err
+
+
 def with_activities(**fields):
     activities = [activity("given", -1500, 20, args={"n": 1}), activity("request", 10, 30, owner=1),
                   activity("request", 15, 50, owner=1, partial=True)]
