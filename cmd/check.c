@@ -84,10 +84,7 @@ static void append_json(struct trc_buffer *text, const struct trc_budgets *budge
         trc_buffer_append_string(text, result == budgets->results.items ? "\n  " : ",\n  ");
         trc_append_json_object(text, &fields);
     }
-    struct trc_shortfall shortfall = trc_reading_shortfall(road);
-    trc_buffer_printf(text, "],\n \"incomplete\": %s, \"unfinished\": %s,\n",
-                      shortfall.is_incomplete ? "true" : "false",
-                      shortfall.is_unfinished ? "true" : "false");
+    trc_buffer_append_string(text, "],\n");
     trc_stats_finish_json(text, road);
 }
 

@@ -110,9 +110,9 @@ static const char *what_it_counts(const struct trc_trace *trace, const struct tr
 static bool count_missing_events(struct trc_trace *trace, struct trc_stream *stream)
 {
     const struct trc_located_chunk *chunks = trace->chunks.items;
-    if (stream->chunk_count && trace->recordings.items[stream->recording].header.keeps_newest)
-        stream->overwritten_events = chunks[stream->first_chunk].chunk.first_event;
-    uint64_t missing = stream->event_span - stream->overwritten_events;
+    uint64_t missing = stream->event_span;
+    if (stream->chunk_count && trace->recordings.items[stream->recording].header.whole_from_ns)
+        missing -= chunks[stream->first_chunk].chunk.first_event;
     for (uint32_t i = 0; i < stream->chunk_count; i++)
         missing -= chunks[stream->first_chunk + i].chunk.events;
     /* A file made from a damaged one has the same gaps, and has them counted already. */

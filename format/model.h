@@ -115,8 +115,11 @@ struct trc_header {
     char name[256];
     char host[72];
     char tags[256];
-    char unavailable_meters[256];
+    char unavailable_meters[248];
+    int64_t whole_from_ns;
 };
+
+_Static_assert(sizeof(struct trc_header) == 944, "live files of format 1 hold it as it is");
 
 static inline bool trc_header_has_boot_id(const struct trc_header *header)
 {

@@ -28,6 +28,7 @@ Trc__Header trc_header_message(const struct trc_header *header)
     message.clock = (Trc__Clock)header->clock;
     message.without_live_file = header->without_live_file;
     message.keeps_newest = header->keeps_newest;
+    message.whole_from_ns = header->whole_from_ns;
     message.is_summary = header->is_summary;
     message.span_cost_ps = header->span_cost_ps;
     message.unavailable_meters =
@@ -52,8 +53,10 @@ bool trc_header_read(const Trc__Header *message, struct trc_header *header)
     header->span_cost_ps = message->span_cost_ps;
     copy_string(header->unavailable_meters, sizeof header->unavailable_meters,
                 message->unavailable_meters);
-    if (!trc_time_is_valid(header->start_ns) || !trc_time_is_valid(message->shift_ns))
+    if (!trc_time_is_valid(header->start_ns) || !trc_time_is_valid(message->shift_ns) ||
+        !trc_time_is_valid(message->whole_from_ns))
         return false;
+    header->whole_from_ns = TRC_MAX(header->whole_from_ns, message->whole_from_ns);
     /* Of two copies the one that was moved holds, whichever is read first. */
     if (message->shift_ns && (!header->shift_ns || message->shift_ns > header->shift_ns))
         header->shift_ns = message->shift_ns;

@@ -45,7 +45,7 @@ bool trc_summary_writer_add(struct trc_summary_writer *summary, struct trc_timer
         return false;
     if (is_new_thread)
         summary->chunk = (struct trc_chunk){.thread = timer->stream,
-                                            .first_event = summary->overwritten_events,
+
                                             .start_ns = end_ns,
                                             .end_ns = end_ns};
     summary->recording = recording;

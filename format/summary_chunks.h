@@ -8,9 +8,6 @@
 /* Set `writer`, and zero the rest. */
 struct trc_summary_writer {
     struct trc_writer *writer;
-    /* Of the thread whose timers come next. They are numbered from here, which tells readers that a
-     * flight recording's start is gone. */
-    uint64_t overwritten_events;
     struct trc_frame_writer frames;
     struct trc_arena arena;
     TRC_ARRAY(Trc__Summary *) messages;

@@ -49,7 +49,6 @@ struct trc_stream {
     uint32_t identity; /* the index of the first stream of the same thread, in any slice of a run */
     uint32_t first_chunk;
     uint32_t chunk_count;
-    uint64_t overwritten_events; /* those before the kept part of a flight recording */
 };
 
 /* A chunk, where it is, and how it joins its neighbours. Its times are its recording's. */

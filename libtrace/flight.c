@@ -42,7 +42,6 @@ static int64_t find_cutoff(const struct trc_trace *trace, int64_t end_ns, uint64
 static bool read_own_file(struct trc_trace *trace, const struct trc_held_file *file,
                           struct trc_writer *writer, struct trc_error *error)
 {
-    writer->header.keeps_newest = true;
     if (!trc_writer_finish(writer, &(struct trc_end){.ending = TRC_ENDING_RUNNING}, false, error))
         return false;
     int descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
@@ -63,8 +62,11 @@ bool trc_flight_trim(struct trc_held_file *file, struct trc_writer *writer, uint
     struct trc_recording *recording = trc_array_last(&trace.recordings);
     if (!trace.recordings.count || recording->header.recording != writer->header.recording)
         return trc_fail(error, "the trace was changed by another program");
-    if (!trc_copy_recording(&trace, recording, find_cutoff(&trace, recording->end.end_ns, size),
-                            writer, copy.path, error) ||
+    int64_t cutoff_ns = find_cutoff(&trace, recording->end.end_ns, size);
+    /* Earlier recordings in the file go too, and that must show even if all of this one stays. */
+    int64_t whole_from_ns = TRC_MAX(cutoff_ns + 1, trace.recordings.count > 1);
+    recording->header.whole_from_ns = TRC_MAX(recording->header.whole_from_ns, whole_from_ns);
+    if (!trc_copy_recording(&trace, recording, cutoff_ns, writer, copy.path, error) ||
         !trc_writer_flush(writer, error))
         return false;
     return trc_replacement_install(&copy, file, error);

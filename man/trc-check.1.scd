@@ -24,9 +24,8 @@ program's own status too, or *unfinished* in the JSON.
 
 *--json*
 	Print one JSON object. Each of its *budgets* has name, figure, measured (unless
-	no timer matches), budget, verdict and source. Times are nanoseconds. *incomplete*
-	is true if events are missing, as under status 3, and *unfinished* if the run did
-	not finish. The other keys about the whole trace are those of *trc-stats*(1).
+	no timer matches), budget, verdict and source. Times are nanoseconds. The keys
+	about the whole trace are those of *trc-stats*(1).
 
 *trc*(1) gives the options for reading and filtering.
 
@@ -40,7 +39,7 @@ program's own status too, or *unfinished* in the JSON.
 
 *3*
 	None is exceeded, but the input is damaged, the recorder dropped events, or the
-	start of a flight recording is gone.
+	window reaches into the part of a flight recording that is gone.
 
 *4*
 	A budget is exceeded, or is unmatched.

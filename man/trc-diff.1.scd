@@ -107,8 +107,8 @@ them on one machine. *trc-performance*(7) has the rates of false alarms and miss
 # EXIT STATUS
 
 As in *trc*(1). Input that is damaged, from which the recorder dropped events, or that
-is a flight recording whose start is gone, gives 3 unless there is a regression all
-the same, and so never passes.
+is a flight recording whose window reaches into the part that is gone, gives 3 unless
+there is a regression all the same, and so never passes.
 
 A run in which a process died, or still runs, gives no such status, though it may look
 faster than it is. A line under the table then says that it did not finish, and so do

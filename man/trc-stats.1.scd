@@ -177,6 +177,10 @@ the JSON Schema.
 :  the names of meters that the machine lacked, if any
 |  damaged
 :  true if the input was damaged or cut short
+|  incomplete
+:  true if events are missing: dropped, damaged, or removed by a flight recorder
+|  unfinished
+:  true if the window reaches the end of a process that died or still runs
 
 In a trace with meters, rows of spans also have metered, each meter and ratio
 under its name (cpu_ns, cycles, ipc), and scaled, the number of calls whose counts

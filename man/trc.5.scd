@@ -69,7 +69,9 @@ with no _End_ was cut short, or its program is running or has died.
 # DECODING A BATCH
 
 A thread's chunks follow each other by _first_event_; a gap in that count means
-missing events. Each decodes by itself.
+missing events. Each decodes by itself. Where the header has _whole_from_ns_, a
+flight recorder has removed the oldest chunks, and threads that had ended, so the
+count need not start at 0.
 
 Start with a stack of the spans open at the start, and the time at _start_ns_.
 The innermost of those spans began its _open_gaps_ns_ before _start_ns_, and each
@@ -146,8 +148,7 @@ In a recording whose _Header_ has _is_summary_, each _Batch_ has only its _chunk
 at most 256 _summaries_, which _events_ and _first_event_ count. Each _Summary_ holds
 the figures of one label and kind in the chunk's thread; several with the same three
 add up. An activity counts as a span of the thread that began it. Thread 2^31-1,
-"other threads", stands for those that the recorder no longer tells apart. In the summary
-of a flight recording, a thread's _first_event_ starts at its overwritten events.
+"other threads", stands for those that the recorder no longer tells apart.
 
 All these chunks stand at the recording's end, so of two copies of a summary only
 the chunks of the later one count. A summary saved of the recording _id_ has the id

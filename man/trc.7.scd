@@ -147,8 +147,8 @@ no duration. *trc-info*(1) names the clock.
    Of what the live file leaves, the trace grows to 56% and is then trimmed to
    the newest 36%. The bound is passed only if the live file (up to 896 KiB a
    thread) needs more than half of it, or names and open spans fill it. Spans
-   that began before the kept part keep their names and begin times. It
-   survives any death.
+   that began before the kept part keep their names and begin times.
+   Commands say from when on the trace is whole. It survives any death.
 |  drop mode
 :  With TRC_ON_FULL=drop no thread waits for the writer. A span is dropped
    whole, with all that is inside it, so nesting stays right and its time is its

@@ -127,9 +127,8 @@ static bool check_marks(const struct aligner *aligner, uint32_t process, struct 
     const struct trc_trace *trace = &aligner->road->trace;
     const struct trc_recording *recording = &trace->recordings.items[process];
     const char *problem = aligner->marks.items[process].ns.count ? NULL : "has no span or instant";
-    for (uint32_t i = 0; i < recording->stream_count; i++)
-        if (trace->streams.items[recording->first_stream + i].overwritten_events)
-            problem = "is a flight recording whose start is gone, so there is no counting its";
+    if (recording->header.whole_from_ns)
+        problem = "is a flight recording whose start is gone, so there is no counting its";
     if (!problem)
         return true;
     char rank[32] = "";

@@ -59,7 +59,6 @@ static bool go_to_stream(struct slice *slice, const struct trc_block *block,
     slice->last_ns = block->start_ns;
     slice->hidden_ns = 0;
     trc_stack_reset(&slice->stack);
-    slice->stack.events = stream->overwritten_events;
     return trc_slice_go_to(&slice->tables, stream->recording, error);
 }
 
@@ -67,8 +66,7 @@ static bool start_chunk(struct slice *slice, int64_t time_ns, struct trc_error *
 {
     if (!finish_chunk(slice, error))
         return false;
-    bool is_first = slice->stack.events == slice->stream->overwritten_events;
-    if (is_first)
+    if (!slice->stack.events)
         slice->stack.time_ns = time_ns;
     slice->chunk_number++;
     slice->is_building = true;

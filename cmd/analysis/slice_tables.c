@@ -1,6 +1,5 @@
 #include "cmd/analysis/slice_tables.h"
 
-#include "format/builder.h"
 #include "format/hash.h"
 
 int64_t trc_slice_time(const struct trc_slice_tables *tables, int64_t time_ns)
@@ -36,23 +35,6 @@ static uint64_t new_id(const struct trc_slice_tables *tables)
     return is_saved_summary ? header->recording : trc_summary_id(header->recording);
 }
 
-/* Readers know that a thread's start is gone by the number of its first event. An empty chunk tells
- * them even if the filter keeps no event of the thread. A summary can have no such chunk. */
-static bool mark_lost_start(struct trc_slice_tables *tables, const struct trc_stream *stream,
-                            struct trc_error *error)
-{
-    const struct trc_header *header = &tables->writer.header;
-    TRC_AUTO(trc_builder_destroy) struct trc_builder *builder = trc_builder_create(0);
-    TRC_AUTO(trc_stack_free)
-    struct trc_stack stack = {.events = stream->overwritten_events, .time_ns = header->start_ns};
-    if (!builder)
-        return trc_out_of_memory(error);
-    return trc_builder_start(builder, &stack, stream->thread.index, error) &&
-           trc_builder_finish(builder, header->recording, error) &&
-           trc_writer_add_chunk(&tables->writer, &builder->chunk, builder->frames.frame.items,
-                                error);
-}
-
 static bool add_thread(struct trc_slice_tables *tables, const struct trc_stream *stream,
                        struct trc_error *error)
 {
@@ -60,9 +42,7 @@ static bool add_thread(struct trc_slice_tables *tables, const struct trc_stream 
     thread.ended = thread.ended && thread.end_ns <= tables->end.end_ns;
     thread.start_ns = trc_slice_time(tables, thread.start_ns);
     thread.end_ns = thread.ended ? trc_slice_time(tables, thread.end_ns) : 0;
-    bool needs_mark = stream->overwritten_events && !tables->writer.header.is_summary;
-    return trc_writer_add_thread(&tables->writer, &thread, error) &&
-           (!needs_mark || mark_lost_start(tables, stream, error));
+    return trc_writer_add_thread(&tables->writer, &thread, error);
 }
 
 static bool add_threads(struct trc_slice_tables *tables, struct trc_error *error)
@@ -130,7 +110,6 @@ bool trc_slice_add_timer(struct trc_slice_tables *tables, const struct trc_timer
                              error))
             return false;
     }
-    tables->timers.overwritten_events = stream->overwritten_events;
     return trc_summary_writer_add(&tables->timers, &copy, tables->end.end_ns, error);
 }
 

@@ -4,6 +4,7 @@
 #include "cmd/cli/message.h"
 #include "cmd/cli/numbers.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 enum {
@@ -29,12 +30,17 @@ bool trc_reading_set_window(struct trc_road *road, struct trc_error *error)
                                       : trc_road_reset_window(road, error);
 }
 
-/* The first kept stream of a flight recording whose start is gone, or NULL. */
-static const struct trc_stream *find_overwritten(const struct trc_road *road)
+/* The first kept flight recording whose removed part the window reaches into, or NULL. */
+static const struct trc_recording *find_overwritten(const struct trc_road *road)
 {
-    for (uint32_t i = 0; i < road->trace.streams.count; i++)
-        if (road->trace.streams.items[i].overwritten_events && trc_road_keeps_stream(road, i))
-            return &road->trace.streams.items[i];
+    for (uint32_t i = 0; i < road->trace.recordings.count; i++) {
+        const struct trc_recording *recording = &road->trace.recordings.items[i];
+        const struct trc_header *header = &recording->header;
+        if (header->whole_from_ns && header->start_ns < header->whole_from_ns &&
+            road->from_ns < header->whole_from_ns + recording->offset_ns &&
+            trc_road_keeps_recording(road, i))
+            return recording;
+    }
     return NULL;
 }
 
@@ -86,10 +92,13 @@ static void note_losses(struct trc_buffer *notes, const struct trc_road *road)
     for (size_t i = 0; i < TRC_COUNT_OF(kinds); i++)
         if (kinds[i].count)
             NOTE(notes, "%s: %s", kinds[i].what, trc_count_phrase(kinds[i].count).text);
-    const struct trc_stream *overwritten = find_overwritten(road);
+    const struct trc_recording *overwritten = find_overwritten(road);
     if (overwritten)
-        NOTE(notes, "%s: a flight recording, whose oldest events are gone",
-             trc_stream_path(&road->trace, overwritten));
+        NOTE(notes,
+             "%s: a flight recording, whose oldest events are gone; it is whole --from %" PRId64
+             "ms",
+             road->trace.files.items[overwritten->file].path,
+             (overwritten->header.whole_from_ns + overwritten->offset_ns + 999999) / 1000000);
 }
 
 static bool selects_flows_of_summary(const struct trc_road *road)

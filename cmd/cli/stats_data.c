@@ -2,6 +2,7 @@
 #include "cmd/cli/escape.h"
 #include "cmd/cli/fields.h"
 #include "cmd/cli/numbers.h"
+#include "cmd/cli/reading.h"
 #include "cmd/cli/stats_print.h"
 
 #include <inttypes.h>
@@ -131,13 +132,17 @@ static void append_unavailable_meters(struct trc_buffer *text, const struct trc_
 void trc_stats_finish_json(struct trc_buffer *text, const struct trc_road *road)
 {
     struct trc_losses losses = trc_road_losses(road);
+    struct trc_shortfall shortfall = trc_reading_shortfall(road);
     trc_buffer_printf(
         text,
         " \"duration_ns\": %" PRId64 ", \"lost\": %" PRIu64 ", \"unmatched_ends\": %" PRIu64
-        ", \"shortened\": %" PRIu64 ", \"misuses\": %" PRIu64 ", \"damaged\": %s}\n",
+        ", \"shortened\": %" PRIu64 ", \"misuses\": %" PRIu64 ",\n",
         trc_road_end_ns(road) - trc_road_start_ns(road), losses.dropped + losses.missing_events,
-        losses.unmatched_ends, losses.shortened, losses.misuses,
-        trc_trace_is_damaged(&road->trace) ? "true" : "false");
+        losses.unmatched_ends, losses.shortened, losses.misuses);
+    trc_buffer_printf(text, " \"damaged\": %s, \"incomplete\": %s, \"unfinished\": %s}\n",
+                      trc_trace_is_damaged(&road->trace) ? "true" : "false",
+                      shortfall.is_incomplete ? "true" : "false",
+                      shortfall.is_unfinished ? "true" : "false");
 }
 
 bool trc_stats_print_json(const struct trc_ranking *ranking, struct trc_output *output,

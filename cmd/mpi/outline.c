@@ -93,10 +93,8 @@ struct trc_parcel trc_outline_parcel(struct trc_outline *outline)
 static void pack_findings(void *context, struct trc_buffer *bytes)
 {
     const struct trc_trace *trace = context;
-    TRC_EACH(stream, &trace->streams) {
+    TRC_EACH(stream, &trace->streams)
         trc_buffer_append_varint(bytes, stream->thread.losses.missing_events);
-        trc_buffer_append_varint(bytes, stream->overwritten_events);
-    }
     TRC_EACH(finding, &trace->findings) {
         trc_buffer_append_varint(bytes, finding->is_damage);
         trc_pack_text(bytes, trc_text_of(finding->message));
@@ -109,10 +107,9 @@ static bool add_findings(void *context, struct trc_cursor *bytes)
     struct trc_trace *trace = context;
     TRC_AUTO(trc_intern_free) struct trc_intern known = {0};
     TRC_EACH(stream, &trace->streams) {
-        uint64_t missing = trc_cursor_varint(bytes), overwritten = trc_cursor_varint(bytes);
+        uint64_t missing = trc_cursor_varint(bytes);
         struct trc_losses *losses = &stream->thread.losses;
         losses->missing_events = TRC_MAX(losses->missing_events, missing);
-        stream->overwritten_events = TRC_MAX(stream->overwritten_events, overwritten);
     }
     TRC_EACH(finding, &trace->findings)
         if (trc_intern_add(&known, trc_text_of(finding->message)) == TRC_NONE)

@@ -1,6 +1,7 @@
 """TRC_KEEP bounds the disk and keeps the newest events."""
 import contextlib
 import os
+import re
 import signal
 
 import frames
@@ -86,7 +87,7 @@ def test_no_gate_passes_once_the_start_is_gone(trc, scenario, tmp_path):
     (tmp_path / "trc.yaml").write_text("budgets: {name: main, count: 1}")
     trc("stats", "app.trc", "--save", "summary.trc")
     trc("filter", "app.trc", "--include", "main", "-o", "slice.trc")
-    trc("filter", "slice.trc", "--from", "-1ms", "-o", "again.trc")
+    trc("filter", "slice.trc", "--from", "1ms", "-o", "again.trc")
     for path in ("app.trc", "summary.trc", "slice.trc", "again.trc"):
         assert "oldest events are gone" in trc("check", "-c", "trc.yaml", path, status=3).err
         trc("diff", path, path, "--fail-above", "5%", status=3)
@@ -96,7 +97,26 @@ def test_a_slice_says_that_the_start_is_gone_even_if_it_keeps_nothing(trc, scena
     scenario("flood", "app.trc", ROUNDS, env=KEEP)
     trc("filter", "app.trc", "--include", "absent", "-o", "unnamed.trc")
     trc("filter", "app.trc", "--to", "0", "-o", "early.trc")
-    for path in ("unnamed.trc", "early.trc"):
+    trc("stats", "app.trc", "--include", "absent", "--save", "summary.trc")
+    for path in ("unnamed.trc", "early.trc", "summary.trc"):
         result = trc("stats", path)
         assert result.out == "no events\n" and "oldest events are gone" in result.err
         trc("verify", path)
+
+
+def test_threads_that_are_gone_as_a_whole_are_missed_too(trc, scenario):
+    scenario("jobs", 600, env=KEEP)
+    assert trc.spans("app.trc")["outer"]["count"] < 600 * 1000
+    assert "oldest events are gone" in trc("stats", "app.trc").err
+    assert trc.stats("app.trc")["incomplete"]
+
+
+def test_the_window_that_the_note_names_has_no_gap_and_passes_a_gate(trc, scenario, tmp_path):
+    scenario("flood", "app.trc", ROUNDS, env=KEEP)
+    (tmp_path / "trc.yaml").write_text("budgets: {name: main, count: 1}")
+    window = re.search(r"it is whole (--from) (\S+)", trc("stats", "app.trc").err).groups()
+    trc("filter", "app.trc", *window, "-o", "slice.trc")
+    for words in (("app.trc", *window), ("slice.trc",)):
+        assert trc("check", "-c", "trc.yaml", *words).err == ""
+        rounds = progress(trc, *words)
+        assert rounds.stop == ROUNDS and len(rounds) > 1000

@@ -38,6 +38,23 @@ static void flood(char **words)
     report("stop", trc_stop());
 }
 
+static void *do_job(void *argument UNUSED)
+{
+    record_rounds(1000);
+    return NULL;
+}
+
+/* JOBS: each has a thread of its own, and they run one after another. */
+static void jobs(char **words)
+{
+    start();
+    for (int64_t left = number(words[0]); left > 0; left--) {
+        start_threads(1, do_job);
+        join_threads();
+    }
+    stop();
+}
+
 static void new_strings(char **words)
 {
     char text[64];
@@ -52,6 +69,7 @@ static void new_strings(char **words)
 
 const struct scenario volume_scenarios[] = {
     {"flood", flood},
+    {"jobs", jobs},
     {"new_strings", new_strings},
     {NULL, NULL},
 };
