@@ -1,6 +1,6 @@
 #include "libtrace/aggregator.h"
 
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#include "libtrace/event.h"
 
 enum {
     BATCH_SIZE = 256,
@@ -196,13 +196,13 @@ pair_usual_records(struct pass *pass, struct trc_cursor *cursor, struct trc_runn
         const struct trc_live_record *record = (const struct trc_live_record *)records.at;
         const struct trc_summed_site *site = &sites[record->tag & site_mask];
         uint32_t is_begin = site->is_begin;
-        if (unlikely(site->usual_id != (record->tag & TRC_SITE_MASK) ||
-                     !trc_tick_line_holds(&line, record->ticks) ||
-                     walker.top + is_begin == bottom || walker.top == ceiling))
+        if (TRC_UNLIKELY(site->usual_id != (record->tag & TRC_SITE_MASK) ||
+                         !trc_tick_line_holds(&line, record->ticks) ||
+                         walker.top + is_begin == bottom || walker.top == ceiling))
             break;
         records.at += sizeof *record;
         records.left -= sizeof *record;
-        if (unlikely(site->key_count))
+        if (TRC_UNLIKELY(site->key_count))
             skip_values(pass->drain, site, &records);
         step(&walker, is_begin, site->timer, trc_tick_line_ns(&line, record->ticks), ended);
         ended += is_begin ^ 1;
@@ -223,9 +223,21 @@ static __attribute__((noinline)) void sum_usual_records(struct pass *pass,
         count = pass->aggregator->keeps_steps ? pair_usual_records(pass, records, batch, true)
                                               : pair_usual_records(pass, records, batch, false);
         for (size_t i = 0; i < count; i++)
-            if (unlikely(!add_ended(&timers[batch[i].timer], &batch[i], false)))
+            if (TRC_UNLIKELY(!add_ended(&timers[batch[i].timer], &batch[i], false)))
                 pass->lacks_memory = true;
     }
+}
+
+/* For a span that has just left the stack. */
+static bool count_ended(struct trc_aggregator *aggregator, const struct trc_running_span *span,
+                        bool is_partial)
+{
+    struct trc_timer *timer = &aggregator->set.timers.items[span->timer];
+    size_t depth = aggregator->stack.count;
+    if (is_partial)
+        trc_readings_forget(&aggregator->readings, depth);
+    return add_ended(timer, span, is_partial) &&
+           trc_readings_count(&aggregator->readings, depth, span->is_outermost, timer);
 }
 
 /* An end with no open span does nothing. */
@@ -241,8 +253,7 @@ static bool add_begin_or_end(struct trc_aggregator *aggregator, const struct trc
     step(&walker, site->is_begin, site->timer, time_ns, &ended);
     put_walker_down(aggregator, &walker);
     return keep_span_step(aggregator, &walker, site->is_begin) &&
-           (site->is_begin || add_ended(&aggregator->set.timers.items[ended.timer], &ended,
-                                        site->id == TRC_SITE_PARTIAL_END));
+           (site->is_begin || count_ended(aggregator, &ended, site->id == TRC_SITE_PARTIAL_END));
 }
 
 static void advance(struct trc_aggregator *aggregator, int64_t time_ns)
@@ -252,10 +263,11 @@ static void advance(struct trc_aggregator *aggregator, int64_t time_ns)
     aggregator->time_ns = time_ns;
 }
 
-static bool add_instant(struct trc_aggregator *aggregator, struct trc_timer *timer)
+static bool add_instant(struct trc_aggregator *aggregator, struct trc_timer *timer, uint64_t number)
 {
     timer->summary.count++;
     return keep_step(aggregator, (struct trc_step){.time_ns = aggregator->time_ns,
+                                                   .number = number,
                                                    .label = timer->name,
                                                    .kind = TRC_STEP_INSTANT});
 }
@@ -280,14 +292,20 @@ static bool add_activity(struct pass *pass, uint32_t label, const uint64_t words
     uint32_t timer = trc_timer_set_place(set, owner, label, TRC_KIND_SPAN);
     struct trc_running_span span = {duration_ns, duration_ns, timer, true};
     return timer != TRC_NONE && add_ended(&set->timers.items[timer], &span, words[1] & 1) &&
-           keep_step(aggregator,
-                     (struct trc_step){aggregator->time_ns, duration_ns, label, TRC_STEP_ACTIVITY});
+           keep_step(aggregator, (struct trc_step){.time_ns = aggregator->time_ns,
+                                                   .duration_ns = duration_ns,
+                                                   .label = label,
+                                                   .kind = TRC_STEP_ACTIVITY});
 }
 
-static bool add_event(struct pass *pass, const struct trc_summed_site *site, int64_t time_ns,
+static bool add_event(struct pass *pass, const struct trc_summed_site *site, uint64_t ticks,
                       struct trc_cursor values)
 {
     struct trc_aggregator *aggregator = pass->aggregator;
+    if (site->kind == TRC_KIND_ANNOTATE)
+        return trc_readings_note(&aggregator->readings, aggregator->stack.count - 1,
+                                 entry_of(pass->drain, site->id), values);
+    int64_t time_ns = trc_ticks_to_ns(&pass->drain->knots, &pass->line, ticks);
     if (site->is_begin || site->kind == TRC_KIND_PARTIAL_END)
         return add_begin_or_end(aggregator, site, time_ns);
     advance(aggregator, time_ns);
@@ -298,7 +316,9 @@ static bool add_event(struct pass *pass, const struct trc_summed_site *site, int
         return add_activity(pass, entry->label, words);
     struct trc_timer *timer = &aggregator->set.timers.items[site->timer];
     if (site->kind == TRC_KIND_INSTANT || !site->key_count)
-        return add_instant(aggregator, timer);
+        return add_instant(aggregator, timer,
+                           site->key_count && type_of_key(entry, 0) == TRC_TYPE_UNSIGNED ? words[0]
+                                                                                         : 0);
     return add_sample(aggregator, timer,
                       (struct trc_value){.type = type_of_key(entry, 0), .bits = words[0]});
 }
@@ -318,10 +338,7 @@ static enum trc_stop sum_any_record(struct pass *pass, struct trc_cursor *record
     skip_values(pass->drain, site, records);
     if (records->failed)
         return TRC_STOP_AT_DAMAGE;
-    if (site->kind == TRC_KIND_ANNOTATE)
-        return TRC_STOP_AT_END;
-    int64_t time_ns = trc_ticks_to_ns(&pass->drain->knots, &pass->line, record->ticks);
-    pass->lacks_memory = !add_event(pass, site, time_ns, values);
+    pass->lacks_memory = !add_event(pass, site, record->ticks, values);
     return pass->lacks_memory ? TRC_STOP_AT_DAMAGE : TRC_STOP_AT_END;
 }
 
@@ -330,7 +347,8 @@ static enum trc_stop sum_records(struct pass *pass, struct trc_cursor *records)
     enum trc_stop stop;
     do {
         stop = sum_any_record(pass, records);
-        if (stop == TRC_STOP_AT_END)
+        /* The hot loop knows nothing of readings. */
+        if (stop == TRC_STOP_AT_END && !pass->aggregator->readings.all.count)
             sum_usual_records(pass, records);
         if (records->failed || pass->lacks_memory)
             return TRC_STOP_AT_DAMAGE;
@@ -386,4 +404,5 @@ void trc_aggregator_free(struct trc_aggregator *aggregator)
     trc_array_free(&aggregator->open_counts);
     trc_array_free(&aggregator->stack);
     trc_array_free(&aggregator->sites);
+    trc_array_free(&aggregator->readings.all);
 }

@@ -5,6 +5,7 @@
 
 #include "format/drain.h"
 #include "libtrace/history.h"
+#include "libtrace/readings.h"
 #include "libtrace/timer_set.h"
 
 /* Set `thread`, and zero the rest. */
@@ -17,7 +18,8 @@ struct trc_aggregator {
     TRC_ARRAY(uint32_t) open_counts;          /* by timer */
     TRC_ARRAY(struct trc_running_span) stack; /* item 0 stands for the thread itself */
     TRC_ARRAY(struct trc_summed_site) sites;  /* a cache, by the low bits of the id */
-    int64_t time_ns;                          /* of the last event */
+    struct trc_waiting_readings readings;
+    int64_t time_ns; /* of the last event */
 };
 
 /* Takes the whole backlog, and marks it if it is damaged. `drain` gives the log and the knots. */

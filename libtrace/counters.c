@@ -1,5 +1,6 @@
 #include "libtrace/counters.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
@@ -25,10 +26,11 @@ struct group_reading {
     } members[TRC_MAX_CHOSEN_METERS];
 };
 
+/* -1 if the high numbers are all taken, since the low ones are left to the program. */
 static int moved_up(int descriptor)
 {
     int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_DESCRIPTOR);
-    if (moved < 0)
+    if (moved < 0 && errno != EMFILE)
         return descriptor;
     close(descriptor);
     return moved;
@@ -49,9 +51,9 @@ static bool open_counter(struct trc_counter *counter, unsigned meter, struct trc
     };
     int descriptor = (int)syscall(SYS_perf_event_open, &event, 0, -1,
                                   leader ? leader->descriptor : -1, PERF_FLAG_FD_CLOEXEC);
-    if (descriptor < 0)
+    if (descriptor < 0 || (descriptor = moved_up(descriptor)) < 0)
         return false;
-    *counter = (struct trc_counter){.descriptor = moved_up(descriptor), .meter = meter};
+    *counter = (struct trc_counter){.descriptor = descriptor, .meter = meter};
     ioctl(counter->descriptor, PERF_EVENT_IOC_ID, &counter->id);
     (leader ? leader : counter)->group_size++;
     return true;

@@ -34,7 +34,7 @@ bool trc_history_take(struct trc_history *history, struct trc_track **track,
     TRC_EACH(step, steps) {
         if (step->kind != TRC_STEP_INSTANT
                 ? !trc_array_push(&(*track)->steps, *step)
-                : step->label == mark_label && !trc_array_push(&history->marks_ns, step->time_ns))
+                : step->label == mark_label && !trc_array_push(&history->marks, *step))
             return false;
     }
     history->waiting += steps->count;
@@ -171,23 +171,26 @@ static bool count_steps_before(struct trc_history *history, int64_t time_ns)
     return true;
 }
 
-/* While the history is paused, the next frame takes the place of this one. */
-static void end_frame(struct trc_history *history, int64_t time_ns)
+/* The next frame takes the place of this one while the history is paused, and if marks are missing,
+ * as after trc_pause(): the stretch since the last one is then several frames. */
+static void end_frame(struct trc_history *history, const struct trc_step *mark)
 {
     struct trc_history_frame *frame = &history->frames.items[history->current];
-    time_ns = TRC_MAX(time_ns, frame->start_ns);
+    if (mark->number < frame->number) /* another thread's later mark has overtaken it */
+        return;
+    int64_t time_ns = TRC_MAX(mark->time_ns, frame->start_ns);
     TRC_EACH(track, &history->tracks) {
         count_self(history, *track, time_ns);
         TRC_EACH(open, &(*track)->stack)
             count_total(history, open, time_ns);
     }
     frame->end_ns = time_ns;
-    if (!history->is_paused) {
+    if (!history->is_paused && mark->number == frame->number) {
         history->current = (history->current + 1) % history->frames.count;
         history->finished = TRC_MIN(history->finished + 1, history->frames.count - 1);
     }
     history->frames.items[history->current] =
-        (struct trc_history_frame){frame->number + 1, time_ns, INT64_MAX};
+        (struct trc_history_frame){mark->number + 1, time_ns, INT64_MAX};
     TRC_EACH(row, &history->rows)
         row->cells[history->current] = (struct trc_history_cell){0};
 }
@@ -222,17 +225,19 @@ static void drop_counted_steps(struct trc_history *history)
 
 static int compare_latest_first(const void *left, const void *right)
 {
-    return TRC_COMPARE(*(const int64_t *)right, *(const int64_t *)left);
+    const struct trc_step *a = left, *b = right;
+    return a->time_ns != b->time_ns ? TRC_COMPARE(b->time_ns, a->time_ns)
+                                    : TRC_COMPARE(b->number, a->number);
 }
 
 bool trc_history_settle(struct trc_history *history, int64_t horizon_ns)
 {
-    trc_array_sort(&history->marks_ns, compare_latest_first);
-    while (history->marks_ns.count && *trc_array_last(&history->marks_ns) <= horizon_ns) {
-        int64_t mark_ns = history->marks_ns.items[--history->marks_ns.count];
-        if (!count_steps_before(history, mark_ns))
+    trc_array_sort(&history->marks, compare_latest_first);
+    while (history->marks.count && trc_array_last(&history->marks)->time_ns <= horizon_ns) {
+        const struct trc_step *mark = &history->marks.items[--history->marks.count];
+        if (!count_steps_before(history, mark->time_ns))
             return false;
-        end_frame(history, mark_ns);
+        end_frame(history, mark);
     }
     if (!count_steps_before(history, horizon_ns))
         return false;
@@ -261,6 +266,6 @@ void trc_history_free(struct trc_history *history)
     trc_intern_free(&history->edges);
     trc_array_free(&history->edge_calls);
     trc_array_free(&history->tracks);
-    trc_array_free(&history->marks_ns);
+    trc_array_free(&history->marks);
     *history = (struct trc_history){0};
 }

@@ -10,7 +10,10 @@
 
 struct trc_step {
     int64_t time_ns;
-    int64_t duration_ns; /* of an activity, which ends at `time_ns` */
+    union {
+        int64_t duration_ns; /* of an activity, which ends at `time_ns` */
+        uint64_t number;     /* an instant's first value, if that is unsigned; or 0 */
+    };
     uint32_t label;
     enum {
         TRC_STEP_BEGIN,
@@ -61,7 +64,7 @@ struct trc_history {
     struct trc_intern edges;           /* from a caller to a row */
     TRC_ARRAY(uint64_t) edge_calls;
     TRC_ARRAY(struct trc_track *) tracks;
-    TRC_ARRAY(int64_t) marks_ns;
+    TRC_ARRAY(struct trc_step) marks;
 };
 
 bool trc_history_start(struct trc_history *history, size_t frame_count);

@@ -24,7 +24,6 @@ static struct ledger {
     pthread_mutex_t mutex;
     pid_t pid; /* atomic */
     bool is_summary;
-    bool has_queries;     /* atomic for queries */
     bool wants_all_lanes; /* atomic */
     TRC_ARRAY(struct trc_account *) accounts;
     size_t ended_count;
@@ -33,6 +32,10 @@ static struct ledger {
     struct trc_intern labels;
     size_t log_offset; /* the labels before it are known */
 } ledger;
+
+/* Atomic. It is not in the ledger, which a forked child's writer clears while queries look at this.
+ */
+static bool has_queries;
 
 static void unlock(pthread_mutex_t *const *mutex)
 {
@@ -68,7 +71,7 @@ void trc_ledger_start(const struct trc_header *header)
     ledger.folded = NULL;
     ledger.wants_all_lanes = false;
     ledger.is_summary = header->is_summary;
-    __atomic_store_n(&ledger.has_queries, trc_session.options.queries != 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&has_queries, trc_session.options.queries != 0, __ATOMIC_RELAXED);
     __atomic_store_n(&ledger.pid, getpid(), __ATOMIC_RELEASE);
 }
 
@@ -79,7 +82,7 @@ bool trc_ledger_is_summary(void)
 
 bool trc_ledger_is_kept(void)
 {
-    return ledger.is_summary || ledger.has_queries;
+    return ledger.is_summary || has_queries;
 }
 
 static struct trc_account *open_account(const struct trc_thread *thread)
@@ -95,11 +98,23 @@ static struct trc_account *open_account(const struct trc_thread *thread)
     return account;
 }
 
-static bool is_told_apart(uint32_t thread)
+static bool has_account(uint32_t thread)
 {
     TRC_EACH(account, &ledger.accounts)
         if ((*account)->thread.index == thread)
             return true;
+    return false;
+}
+
+/* A quiet thread has no account until a writer first comes to its lane. */
+static bool is_alive(uint32_t thread)
+{
+    TRC_LOCK_TO_END_OF_BLOCK;
+    for (uint32_t i = 0; i < trc_session.lane_count; i++) {
+        const struct trc_live_slot *slot = trc_session.lanes[i].unit.slot;
+        if (slot->state == TRC_SLOT_USED && slot->index == thread)
+            return true;
+    }
     return false;
 }
 
@@ -129,7 +144,9 @@ static bool fold(struct trc_account *account)
     struct trc_timer_set *set = &ledger.folded->aggregator.set;
     bool is_added = true;
     TRC_EACH(timer, &account->aggregator.set.timers) {
-        uint32_t owner = thread->holds_activities && is_told_apart(timer->stream)
+        bool is_apart =
+            thread->holds_activities && (has_account(timer->stream) || is_alive(timer->stream));
+        uint32_t owner = is_apart
                              ? trc_timer_set_admit(set, timer->stream, timer->name, timer->kind)
                              : TRC_FOLDED_THREAD;
         is_added &= trc_timer_set_add(set, owner, timer);
@@ -178,7 +195,7 @@ static bool sum(struct trc_account *account, const struct trc_thread *thread,
                 const struct trc_drain *drain, struct trc_backlog *backlog)
 {
     HOLD_TO_END_OF_BLOCK(&account->mutex);
-    account->aggregator.keeps_steps = ledger.has_queries;
+    account->aggregator.keeps_steps = has_queries;
     return trc_aggregator_sum(&account->aggregator, drain, backlog) &&
            (!thread->ended || trc_aggregator_cut(&account->aggregator, thread->end_ns));
 }
@@ -216,7 +233,7 @@ bool trc_ledger_settle(int64_t horizon_ns)
 {
     HOLD_TO_END_OF_BLOCK(&ledger.mutex);
     __atomic_store_n(&ledger.wants_all_lanes, false, __ATOMIC_RELAXED);
-    return !ledger.has_queries ||
+    return !has_queries ||
            (prepare_for_queries() && trc_history_settle(&ledger.history, horizon_ns));
 }
 
@@ -226,14 +243,14 @@ bool trc_ledger_stop(int64_t end_ns)
     TRC_EACH(account, &ledger.accounts)
         if (!trc_aggregator_cut(&(*account)->aggregator, end_ns))
             return false;
-    return !ledger.has_queries || trc_history_settle(&ledger.history, end_ns);
+    return !has_queries || trc_history_settle(&ledger.history, end_ns);
 }
 
 static bool copy_account(struct trc_account *account, int64_t end_ns, struct trc_timer_set *set)
 {
     HOLD_TO_END_OF_BLOCK(&account->mutex);
     TRC_EACH(timer, &account->aggregator.set.timers) {
-        bool is_apart = timer->stream == account->thread.index || is_told_apart(timer->stream);
+        bool is_apart = timer->stream == account->thread.index || has_account(timer->stream);
         if (!trc_timer_set_add(set, is_apart ? timer->stream : TRC_FOLDED_THREAD, timer))
             return false;
     }
@@ -276,7 +293,7 @@ bool trc_ledger_write(struct trc_writer *writer, int64_t end_ns, struct trc_erro
 
 bool trc_ledger_has_queries(void)
 {
-    return __atomic_load_n(&ledger.has_queries, __ATOMIC_RELAXED);
+    return __atomic_load_n(&has_queries, __ATOMIC_RELAXED);
 }
 
 bool trc_ledger_lock(void)
@@ -307,6 +324,9 @@ struct trc_history *trc_ledger_history(void)
 
 bool trc_ledger_collect(uint32_t thread, uint32_t label, struct trc_timer_set *set)
 {
+    /* Of a folded thread, only some activities would be left to find. */
+    if (thread != TRC_NONE && !has_account(thread))
+        return true;
     TRC_EACH(entry, &ledger.accounts) {
         struct trc_account *account = *entry;
         HOLD_TO_END_OF_BLOCK(&account->mutex);
@@ -316,6 +336,14 @@ bool trc_ledger_collect(uint32_t thread, uint32_t label, struct trc_timer_set *s
                 return false;
     }
     return learn_labels();
+}
+
+uint64_t trc_ledger_dropped(void)
+{
+    uint64_t dropped = 0;
+    TRC_EACH(account, &ledger.accounts)
+        dropped += (*account)->thread.losses.dropped;
+    return dropped;
 }
 
 void trc_ledger_reset(void)

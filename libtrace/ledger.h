@@ -45,6 +45,9 @@ struct trc_history *trc_ledger_history(void);
  * TRC_NONE for all. */
 bool trc_ledger_collect(uint32_t thread, uint32_t label, struct trc_timer_set *set);
 
+/* How many events all threads have dropped in this recording. */
+uint64_t trc_ledger_dropped(void);
+
 void trc_ledger_reset(void);
 
 #endif

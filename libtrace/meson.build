@@ -26,6 +26,7 @@ recorder_sources = files(
   'policy.c',
   'query.c',
   'query_frames.c',
+  'readings.c',
   'record.c',
   'registry.c',
   'replacement.c',

@@ -24,6 +24,8 @@ enum {
     TRC_MAX_CHOSEN_METERS = TRC_MAX_METER_VALUES - 1 /* one value says that others were scaled */
 };
 
+#define TRC_SCALED_KEY TRC_METER_PREFIX "scaled"
+
 /* A set of meters, as a bit for each index. */
 typedef uint64_t trc_meter_set;
 #define TRC_METER_BIT(index) ((trc_meter_set)1 << (index))

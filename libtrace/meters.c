@@ -14,6 +14,14 @@
 #define USAGE_METERS (TRC_METER_BIT(TRC_METER_RSS) - TRC_METER_BIT(TRC_METER_USER))
 #define PERF_METERS (~(TRC_METER_BIT(TRC_FIRST_PERF_METER) - 1))
 
+#define STATM_PATH "/proc/self/statm"
+
+enum {
+    /* Further threads open the file for each reading, or they would use up the program's
+     * descriptors. */
+    MOST_HELD_STATMS = 64
+};
+
 struct reading {
     trc_meter_set filled;
     struct trc_sample samples[TRC_COUNT_OF(trc_meter_table)];
@@ -28,13 +36,17 @@ struct trc_thread_meters {
 };
 
 static trc_meter_set chosen_meters;
+static unsigned held_statms; /* atomic */
 
 static bool open_statm(struct trc_thread_meters *meters)
 {
-    static const char path[] = "/proc/self/statm";
     meters->page_size = (uint64_t)getpagesize();
-    memcpy(meters->statm.path, path, sizeof path);
-    return trc_held_open(&meters->statm, O_RDONLY);
+    memcpy(meters->statm.path, STATM_PATH, sizeof STATM_PATH);
+    if (__atomic_load_n(&held_statms, __ATOMIC_RELAXED) >= MOST_HELD_STATMS)
+        return true;
+    bool is_open = trc_held_open(&meters->statm, O_RDONLY);
+    __atomic_fetch_add(&held_statms, is_open, __ATOMIC_RELAXED);
+    return is_open;
 }
 
 /* The result's `chosen` holds those of `wanted` that work. NULL without memory. */
@@ -57,6 +69,7 @@ void trc_meters_release(struct trc_thread_meters **meters)
     if (!released)
         return;
     int saved_errno = errno;
+    __atomic_fetch_sub(&held_statms, released->statm.is_open, __ATOMIC_RELAXED);
     trc_held_close(&released->statm, false);
     trc_counters_close(&released->counters);
     munmap(released, sizeof *released);
@@ -115,12 +128,25 @@ static trc_meter_set read_accounts(trc_meter_set chosen, struct trc_sample *samp
     return chosen & USAGE_METERS ? filled | (read_usage(samples) & chosen) : filled;
 }
 
-/* The file's second number is the count of resident pages. Checking the descriptor first would cost
- * a second system call, and pread() takes nothing from a file of the program's. */
+/* Checking a held descriptor first would cost a second system call, and pread() takes nothing from
+ * a file of the program's. The C library's calls would be points at which a thread can be
+ * cancelled. */
+static long read_statm(const struct trc_held_file *statm, char *text, size_t capacity)
+{
+    long descriptor = statm->is_open
+                          ? statm->descriptor
+                          : syscall(SYS_openat, AT_FDCWD, STATM_PATH, O_RDONLY | O_CLOEXEC);
+    long size = syscall(SYS_pread64, descriptor, text, capacity, 0L);
+    if (!statm->is_open && descriptor >= 0)
+        syscall(SYS_close, descriptor);
+    return size;
+}
+
+/* The file's second number is the count of resident pages. */
 static bool read_rss(const struct trc_thread_meters *meters, uint64_t *bytes)
 {
     char text[64];
-    long size = syscall(SYS_pread64, meters->statm.descriptor, text, sizeof text, 0L);
+    long size = read_statm(&meters->statm, text, sizeof text);
     uint64_t pages = 0;
     for (long i = 0, spaces = 0; i < size; i++) {
         if (text[i] >= '0' && text[i] <= '9') {
@@ -187,7 +213,7 @@ static size_t put_counters(struct trc_counters *counters, const struct reading *
             values[count++] = value_of(trc_meter_table[meter].key, advance);
     }
     if (was_scaled)
-        values[count++] = value_of(TRC_METER_PREFIX "scaled", 1);
+        values[count++] = value_of(TRC_SCALED_KEY, 1);
     return count;
 }
 

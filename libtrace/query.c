@@ -1,10 +1,15 @@
 #include "libtrace/query.h"
 
+#include "format/utf8.h"
 #include "libtrace/background.h"
 #include "libtrace/thread.h"
 
 #include <inttypes.h>
 #include <trc_query.h>
+
+enum {
+    WIDEST_NAME_COLUMN = 60
+};
 
 /* A thread that recorded under the ledger's lock, from a signal handler or its own malloc(), could
  * wait for a writer that waits for the lock. */
@@ -12,6 +17,9 @@ struct trc_inquiry trc_inquiry_begin(void)
 {
     if (!trc_ledger_has_queries())
         return (struct trc_inquiry){.failure = -ENOTSUP};
+    trc_pending_start *start_in_child = trc_session_pending_start();
+    if (start_in_child)
+        start_in_child();
     struct trc_inquiry inquiry = {.failure = trc_background_catch_up()};
     if (inquiry.failure)
         return inquiry;
@@ -81,6 +89,7 @@ int trc_query(const char *name, uint32_t thread, struct trc_timer_figures *figur
 
 struct listing {
     TRC_ARRAY(struct trc_timer_figures) timers;
+    uint64_t dropped;
 };
 
 static void listing_free(struct listing *listing)
@@ -106,6 +115,7 @@ static int make_listing(uint32_t thread, struct listing *listing)
     TRC_EACH(timer, &set.timers)
         if (!trc_array_push(&listing->timers, figures_of(timer)))
             return -ENOMEM;
+    listing->dropped = trc_ledger_dropped();
     trc_array_sort(&listing->timers, compare_greatest_first);
     return 0;
 }
@@ -132,12 +142,28 @@ static bool print_duration(FILE *stream, uint64_t ns)
     return fprintf(stream, " %7.*f %-2s", decimals, value, units[unit]) >= 0;
 }
 
+/* Returns how many characters the name takes. It has ? for each that could upset a terminal, and is
+ * only counted if `stream` is NULL. */
+static int print_name(FILE *stream, const char *name)
+{
+    int width = 0;
+    for (const uint8_t *at = (const uint8_t *)name, *end = at + strlen(name); at < end; width++) {
+        uint32_t character;
+        size_t size = trc_utf8_decode(at, end, &character);
+        bool is_shown = size && character >= ' ' && (character < 0x7f || character >= 0xa0);
+        if (stream)
+            fwrite(is_shown ? (const char *)at : "?", 1, is_shown ? size : 1, stream);
+        at += TRC_MAX(size, 1);
+    }
+    return width;
+}
+
 static bool print_row(FILE *stream, int name_width, const struct trc_timer_figures *timer)
 {
     uint64_t durations[] = {timer->total_ns, timer->self_ns, timer->mean_ns, timer->min_ns,
                             timer->p50_ns,   timer->p99_ns,  timer->max_ns};
-    bool is_printed =
-        fprintf(stream, "%-*s %12" PRIu64, name_width, timer->name, timer->count) >= 0;
+    int gap = name_width - print_name(stream, timer->name);
+    bool is_printed = fprintf(stream, "%*s %12" PRIu64, TRC_MAX(gap, 0), "", timer->count) >= 0;
     for (size_t i = 0; i < TRC_COUNT_OF(durations); i++)
         is_printed &= print_duration(stream, durations[i]);
     return fputc('\n', stream) != EOF && is_printed;
@@ -150,13 +176,18 @@ int trc_query_print(FILE *stream, uint32_t thread)
     if (failure)
         return failure;
     int width = (int)strlen("name");
-    TRC_EACH(timer, &listing.timers)
-        width = TRC_MAX(width, (int)strnlen(timer->name, 60));
+    TRC_EACH(timer, &listing.timers) {
+        int name_width = print_name(NULL, timer->name);
+        width = TRC_MAX(width, TRC_MIN(name_width, WIDEST_NAME_COLUMN));
+    }
     bool is_printed =
         fprintf(stream, "%-*s %12s %10s %10s %10s %10s %10s %10s %10s\n", width, "name", "count",
                 "total", "self", "mean", "min", "p50", "p99", "max") >= 0;
     TRC_EACH(timer, &listing.timers)
         is_printed &= print_row(stream, width, timer);
+    if (listing.dropped)
+        is_printed &= fprintf(stream, "events that the recorder dropped: %" PRIu64 "\n",
+                              listing.dropped) >= 0;
     return is_printed ? 0 : -EIO;
 }
 

@@ -1,5 +1,7 @@
 #include "libtrace/timer_set.h"
 
+#include "libtrace/readings.h"
+
 enum {
     MOST_TIMERS_APART = 16384
 };
@@ -31,7 +33,8 @@ bool trc_timer_set_add(struct trc_timer_set *set, uint32_t thread, const struct 
     if (!trc_timer_count(timer))
         return true;
     uint32_t place = trc_timer_set_place(set, thread, timer->name, timer->kind);
-    return place != TRC_NONE && trc_timer_merge(&set->timers.items[place], timer);
+    return place != TRC_NONE && trc_timer_merge(&set->timers.items[place], timer) &&
+           trc_readings_merge(&set->timers.items[place], timer);
 }
 
 void trc_timer_set_free(struct trc_timer_set *set)

@@ -27,7 +27,8 @@ int trc_query_frames_reset(void);
 
 These work in either mode, once *trc_start*() has been given options with
 _queries_ set. Without that, nothing is kept for them. The figures are still
-there after *trc_stop*(), until the next recording starts.
+there after *trc_stop*(), until the next recording starts. A forked child has only
+its own, and a query starts its recording.
 
 Each call first waits for the library's writer to take in what all threads have
 recorded. In trace mode that also writes it to the file, as *trc_flush*() does;
@@ -51,7 +52,9 @@ activity belongs to the thread that began it.
 	with the greatest total first.
 
 *trc_query_print*()
-	Prints that list as a table.
+	Prints that list as a table, with ? for each control character in a name. If
+	the recorder has dropped events, which no figure includes, a last line counts
+	them.
 
 *trc_query_reset*()
 	Clears the figures of all threads. A span that is open counts in full when
@@ -64,7 +67,8 @@ The history has the last _frame_history_ frames that *TRC_FRAME*() has ended, on
 any thread; 60 by default. For each timer and frame it has _total_ns_, _self_ns_
 and _calls_, summed over all threads. A span's time is split between the frames
 that it crosses, even while it is open, and its call counts in the frame where
-it begins. An activity is added to its frames when it ends.
+it begins. An activity is added to its frames when it ends. A frame that begins or
+ends during *trc_pause*() is left out, as in *trc stats --frames*.
 
 *trc_query_frames*()
 	Returns the number of frames, and fills in one timer's figures for at most
@@ -87,10 +91,11 @@ it begins. An activity is added to its frames when it ends.
 # SUMMARY MODE
 
 With *TRC_MODE=summary* the file has only the figures of each thread's timers,
-instants and counters, so its size does not depend on how long the program
+meters, instants and counters, so its size does not depend on how long the program
 runs. It is written whole under a temporary name, and renamed: every 2 seconds,
-at *trc_flush*() and at the stop. A program that is killed leaves the last copy,
-in which the spans then open are partial. Activities that are open count only
+at *trc_flush*() and at the stop. A program that is killed, or ends in *\_exit*(2) or
+*execve*(2), leaves the last copy: the spans then open are partial, and all that came
+later is lost. So call *trc_stop*() before those two. Activities that are open count only
 at the stop. A pipe is written once, at the stop.
 
 # LIMITS

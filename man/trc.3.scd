@@ -363,6 +363,9 @@ is named in the trace as unavailable, and has no values. Counts that the kernel
 multiplexed are scaled, and their span has trc.meter.scaled = 1. Activities, and
 spans more than 256 deep, have no meters. At most 31 can be chosen.
 
+Each perf meter takes a descriptor in each thread, from number 512 up. When those
+run out, further threads go without it, so raise *ulimit -n* for hundreds of threads.
+
 # FILE NAMES
 
 In the path, *%p* is the pid, *%h* the host, *%r* the rank or 0, *%u* the

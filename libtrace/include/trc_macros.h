@@ -261,6 +261,9 @@ TRC_INLINE_ struct trc_arg trc_as_spelled_(struct trc_arg arg, const char *spell
     return arg;
 }
 
+/* For the types that not every compiler has, such as _Float32 and __float128. */
+#define TRC_IS_FLOATING_(value) (__builtin_classify_type(value) == __builtin_classify_type(0.0))
+
 #define TRC_NAME_(name) trc_string_(name)
 /* clang-format off */
 #define TRC_VALUE_(value, spelling)                                                                \
@@ -271,7 +274,8 @@ TRC_INLINE_ struct trc_arg trc_as_spelled_(struct trc_arg arg, const char *spell
         float: trc_real_, double: trc_double_, long double: trc_real_,                             \
         char *: trc_string_, const char *: trc_string_,                                            \
         void *: trc_address_, const void *: trc_address_,                                          \
-        default: trc_signed_)(value), spelling)
+        default: __builtin_choose_expr(TRC_IS_FLOATING_(value), trc_real_, trc_signed_))(value),   \
+        spelling)
 /* clang-format on */
 #define TRC_ARGS_(...)                                                                             \
     (const struct trc_arg[]){__VA_ARGS__},                                                         \

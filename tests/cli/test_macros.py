@@ -20,7 +20,7 @@ IN_BOTH = [
     ("instant", "signed", {"tiny": -8, "int": -1, "least": -2**63}),
     ("instant", "unsigned",
      {"small": Unsigned(65535), "size": Unsigned(1), "most": Unsigned(2**64 - 1)}),
-    ("instant", "real", {"float": 0.5, "double": 0.1, "long": 2.5}),
+    ("instant", "real", {"float": 0.5, "double": 0.1, "long": 2.5, "other": 1.5}),
     ("instant", "bool", {"variable": True, "literal": False}),
     ("begin", "string", {"literal": "text", "buffer": "copied"}), END,
     ("begin", "name 0", {}), ("instant", "keyed", {"key 0": 1}),

@@ -1,4 +1,6 @@
 """TRC_METERS, on a program whose use of the machine is known."""
+import pytest
+
 import command
 import reader
 from scenarios import PROGRAMS
@@ -54,3 +56,21 @@ def test_an_unknown_meter_is_named_and_the_program_runs_on(tmp_path):
     result = command.run([PROGRAMS / "metered"], cwd=tmp_path,
                          env={"TRC_OUTPUT": "app.trc", "TRC_METERS": "cpu,cylces"})
     assert 'no meter is named "cylces"' in result.err
+
+
+@pytest.mark.parametrize("mode", ["trace", "summary"])
+def test_readings_are_summed_over_whole_outermost_calls(trc, scenario, mode):
+    scenario("metered", program="queries", env={"TRC_MODE": mode, "TRC_METERS": "faults,rss"})
+    rows = trc.spans("app.trc")
+    assert {name: rows[name]["metered"] for name in ("outer", "touch", "left inside")} == {
+        "outer": 2, "touch": 6, "left inside": 0}
+    assert 2 * 1000 <= rows["touch"]["faults"] <= rows["outer"]["faults"]
+    threads = trc.stats("app.trc", "--by", "thread", "--include", "touch")["spans"]
+    assert rows["touch"]["rss_bytes"] == max(row["rss_bytes"] for row in threads)
+    assert 1000 * 4096 // 2 < rows["touch"]["rss_bytes"] < 2 * rows["outer"]["rss_bytes"]
+
+
+def test_meters_leave_the_program_some_descriptors(trc, scenario):
+    assert scenario("more_threads_than_descriptors", program="queries",
+                    env={"TRC_METERS": "rss,task_clock"}) == {"can_open": 1}
+    assert trc.spans("app.trc")["stay"]["metered"] == 530

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+import scenarios
+
 MODES = pytest.mark.parametrize("mode", ["trace", "summary"])
 
 
@@ -90,3 +92,36 @@ def test_each_frame_of_the_history_equals_that_window_of_the_trace(queries, trc,
         assert [calls[name] for name in ("game", "round", "swap", "load")] == [0, number + 2, 1, 1]
     for timer in history:
         assert timer["means"] == [sum(frame[i] for frame in timer["frames"]) / 4 for i in (2, 3, 4)]
+
+
+def test_frames_keep_their_numbers_and_lengths_across_a_pause(queries, trc, tmp_path):
+    queries("paused_frames")
+    frames = answers(tmp_path)[0][0]["frames"]
+    assert [frame[:2] for frame in frames] == [
+        [number, trc.stats("app.trc", "--frame", number)["duration_ns"]] for number in (7, 6, 2, 1)]
+
+
+@MODES
+def test_a_thread_keeps_its_activities_however_many_short_threads_end_them(queries, trc, mode):
+    assert queries("thread_per_request", 600, mode=mode) == {"requests": 600}
+    [row] = trc.stats("app.trc", "--by", "thread")["spans"]
+    assert (row["thread"], row["count"]) == ("queries", 600)
+
+
+@scenarios.forks_with_threads
+def test_a_forked_child_is_told_only_of_its_own_spans(queries):
+    assert queries("forked") == {"at_first": -errno.ENOENT, "later": 2}
+
+
+def test_a_name_cannot_upset_the_table(queries, tmp_path):
+    queries("odd_names")
+    lines = (tmp_path / "table.txt").read_text().splitlines()
+    assert [line.split()[0] for line in lines] == ["name", "two?lines?[31m?", "größe"]
+    assert len({len(line) for line in lines}) == 1
+
+
+def test_the_table_says_how_many_events_were_dropped(queries, trc, tmp_path):
+    queries("too_deep", 500000, mode="summary")
+    dropped = 500000 - trc.spans("app.trc")["deep"]["count"]
+    lines = (tmp_path / "table.txt").read_text().splitlines()
+    assert lines[-1] == f"events that the recorder dropped: {dropped}"

@@ -14,16 +14,24 @@ static int evaluate(void)
     return ++evaluations;
 }
 
+#if defined __cplusplus || defined __clang__
+typedef float other_float;
+#else
+__extension__ typedef _Float32 other_float;
+#endif
+
 static void record_values(void)
 {
     const int8_t tiny = -8;
     const uint16_t small = 65535;
     const bool yes = true;
+    const other_float other = 1.5F;
     char buffer[] = "copied";
     TRC_INSTANT("signed", TRC_ARG("tiny", tiny), TRC_ARG("int", -1), TRC_ARG("least", INT64_MIN));
     TRC_INSTANT("unsigned", TRC_ARG("small", small), TRC_ARG("size", sizeof tiny),
                 TRC_ARG("most", UINT64_MAX));
-    TRC_INSTANT("real", TRC_ARG("float", 0.5F), TRC_ARG("double", 0.1), TRC_ARG("long", 2.5L));
+    TRC_INSTANT("real", TRC_ARG("float", 0.5F), TRC_ARG("double", 0.1), TRC_ARG("long", 2.5L),
+                TRC_ARG("other", other));
     TRC_INSTANT("bool", TRC_ARG("variable", yes), TRC_ARG("literal", false));
     TRC_SCOPE("string", TRC_ARG("literal", "text"), TRC_ARG("buffer", buffer));
     buffer[0] = '!';

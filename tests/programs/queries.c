@@ -2,10 +2,14 @@
  * that query write what they were told to queried.json. */
 #include "scenario.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <trc_query.h>
 
 enum {
@@ -199,6 +203,134 @@ static void frames(UNUSED char **words)
     REQUIRE(fclose(out) == 0);
 }
 
+static void paused_frames(UNUSED char **words)
+{
+    FILE *out = fopen("queried.json", "w");
+    REQUIRE(out);
+    start_with_queries(0);
+    play_frames(2);
+    trc_pause();
+    TRC_FRAME();
+    TRC_FRAME();
+    trc_resume();
+    play_frames(3);
+    write_history(out);
+    REQUIRE(fclose(out) == 0);
+}
+
+static trc_activity handed_over;
+
+static void *end_handed_over(UNUSED void *index)
+{
+    REQUIRE(trc_activity_end(handed_over) == 0);
+    return NULL;
+}
+
+/* It starts after the writer's first look at every thread, and long before the second. */
+static void thread_per_request(char **words)
+{
+    start_with_queries(0);
+    sleep_ms(20);
+    for (int64_t i = number(words[0]); i > 0; i--) {
+        handed_over = TRC_ACTIVITY_BEGIN("request");
+        start_threads(1, end_handed_over);
+        join_threads();
+    }
+    report("requests", count_of("request", trc_thread_self().index));
+}
+
+static void forked(UNUSED char **words)
+{
+    start_with_queries(0);
+    record_spans("a", 5);
+    if (fork()) {
+        REQUIRE(wait(NULL) > 0);
+        return;
+    }
+    report("at_first", count_of("a", TRC_ALL_THREADS));
+    record_spans("a", 2);
+    report("later", count_of("a", TRC_ALL_THREADS));
+    stop();
+    _exit(0);
+}
+
+static void print_table(void)
+{
+    FILE *table = fopen("table.txt", "w");
+    REQUIRE(table && trc_query_print(table, TRC_ALL_THREADS) == 0 && fclose(table) == 0);
+}
+
+static void odd_names(UNUSED char **words)
+{
+    start_with_queries(0);
+    REQUIRE(trc_add_span("two\nlines\033[31m\xff", 2) == 0 && trc_add_span("größe", 1) == 0);
+    print_table();
+}
+
+static void too_deep(char **words)
+{
+    start_with_queries(0);
+    for (int64_t i = number(words[0]); i > 0; i--)
+        TRC_BEGIN("deep");
+    print_table();
+}
+
+static void touch_pages(size_t count)
+{
+    size_t page_size = (size_t)getpagesize();
+    volatile char *bytes =
+        mmap(NULL, count * page_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(bytes != MAP_FAILED);
+    madvise((void *)bytes, count * page_size, MADV_NOHUGEPAGE);
+    for (size_t page = 0; page < count; page++)
+        bytes[page * page_size] = 1;
+}
+
+static void *touch_in_recursion(UNUSED void *index)
+{
+    trc_begin("outer");
+    for (int i = 0; i < 3; i++)
+        trc_begin("touch");
+    touch_pages(1000);
+    for (int i = 0; i < 3; i++)
+        trc_end();
+    trc_begin("left inside");
+    trc_end_named("outer");
+    return NULL;
+}
+
+static void metered(UNUSED char **words)
+{
+    start();
+    start_threads(2, touch_in_recursion);
+    join_threads();
+}
+
+static pthread_barrier_t barrier;
+
+static void *record_and_stay(UNUSED void *index)
+{
+    record_spans("stay", 1);
+    pthread_barrier_wait(&barrier);
+    pthread_barrier_wait(&barrier);
+    return NULL;
+}
+
+static void more_threads_than_descriptors(UNUSED char **words)
+{
+    struct rlimit limit;
+    REQUIRE(getrlimit(RLIMIT_NOFILE, &limit) == 0);
+    limit.rlim_cur = 520;
+    REQUIRE(setrlimit(RLIMIT_NOFILE, &limit) == 0);
+    start();
+    pthread_barrier_init(&barrier, NULL, 530 + 1);
+    start_threads(530, record_and_stay);
+    pthread_barrier_wait(&barrier);
+    report("can_open", open("/dev/null", O_RDONLY) >= 0);
+    pthread_barrier_wait(&barrier);
+    join_threads();
+}
+
 static void plain(UNUSED char **words)
 {
     start();
@@ -273,10 +405,24 @@ static void many_timers(char **words)
 int main(int count, char **words)
 {
     static const struct scenario table[] = {
-        {"figures", figures},         {"refusals", refusals}, {"reset", reset},
-        {"frames", frames},           {"plain", plain},       {"killed", killed},
-        {"flushed", flushed},         {"twice", twice},       {"short_threads", short_threads},
-        {"many_timers", many_timers}, {NULL, NULL},
+        {"figures", figures},
+        {"refusals", refusals},
+        {"reset", reset},
+        {"frames", frames},
+        {"plain", plain},
+        {"killed", killed},
+        {"flushed", flushed},
+        {"twice", twice},
+        {"short_threads", short_threads},
+        {"many_timers", many_timers},
+        {"paused_frames", paused_frames},
+        {"thread_per_request", thread_per_request},
+        {"forked", forked},
+        {"odd_names", odd_names},
+        {"too_deep", too_deep},
+        {"metered", metered},
+        {"more_threads_than_descriptors", more_threads_than_descriptors},
+        {NULL, NULL},
     };
     const struct scenario *scenario = table;
     while (scenario->name && (count < 2 || strcmp(scenario->name, words[1]) != 0))
