@@ -249,9 +249,12 @@ static void count_instant(struct trc_builder *builder, const struct trc_shape *s
         builder->failed |= !trc_array_push(&builder->marks, mark[i]);
 }
 
-static void count_activity(struct trc_chunk *chunk, int64_t begin_ns)
+/* `owner` is as in its column. */
+static void count_activity(struct trc_chunk *chunk, int64_t begin_ns, uint64_t owner)
 {
-    chunk->spans++;
+    uint32_t owner_plus_one = owner & 1 ? 0 : (uint32_t)(owner >> 1) + 1;
+    bool is_alike = !chunk->spans++ || owner_plus_one == chunk->sole_owner_plus_one;
+    chunk->sole_owner_plus_one = is_alike ? owner_plus_one : 0;
     chunk->reach_back_ns = TRC_MAX(chunk->reach_back_ns, chunk->start_ns - begin_ns);
 }
 
@@ -273,7 +276,8 @@ void trc_builder_add(struct trc_builder *builder, uint32_t number, int64_t time_
         else if (shape->kind == TRC_KIND_COUNTER)
             builder->chunk.counters++;
         else if (shape->kind == TRC_KIND_ACTIVITY)
-            count_activity(&builder->chunk, builder->stack->time_ns - values[0].integer);
+            count_activity(&builder->chunk, builder->stack->time_ns - values[0].integer,
+                           values[1].bits);
         else
             pop(builder);
     }

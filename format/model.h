@@ -179,6 +179,7 @@ struct trc_chunk {
     uint32_t open_before;
     uint32_t open_least;
     uint32_t open_after;
+    uint32_t sole_owner_plus_one;
     uint16_t events;
     uint16_t spans;
     uint16_t instants;

@@ -149,6 +149,7 @@ Trc__Chunk trc_chunk_message(const struct trc_chunk *chunk)
     message.live_position = chunk->live_position;
     message.from_live_file = chunk->from_live_file;
     message.reach_back_ns = (uint64_t)chunk->reach_back_ns;
+    message.sole_owner_plus_one = chunk->sole_owner_plus_one;
     message.offset = chunk->offset;
     message.size = chunk->size;
     message.hash = chunk->hash;
@@ -195,6 +196,7 @@ const char *trc_chunk_read(const Trc__Chunk *message, struct trc_chunk *chunk)
         .open_before = message->open_before,
         .open_least = message->open_least,
         .open_after = message->open_after,
+        .sole_owner_plus_one = message->sole_owner_plus_one,
         .events = (uint16_t)message->events,
         .spans = (uint16_t)message->spans,
         .instants = (uint16_t)message->instants,

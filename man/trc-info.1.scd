@@ -27,8 +27,9 @@ with their metadata and how long they have been open. For a program that hangs o
 that is where it stands. Of a very deep stack, only *--json* has the middle. With
 *--to*, it prints the spans open at that time.
 
-Without a filter the counts come from the index, and only activities and the last
-chunk of a thread with open spans are decoded. With one, they count what it keeps.
+Without a filter the counts come from the index, and a chunk is decoded only if it
+leaves spans or activities open, or mixes the activities of several threads. With a
+filter, they count what it keeps.
 
 A process has one of these endings:
 

@@ -16,27 +16,34 @@ static uint32_t spans_left_open(const struct trc_trace *trace, uint32_t chunk)
     return is_last_of_stream(trace, chunk) ? trace->chunks.items[chunk].chunk.open_after : 0;
 }
 
-/* Counts the plan's events, and leaves in it only the chunks that end with a stack to show, and
- * those of activities and of timers, whose owners and counts the catalog does not know. */
+/* False if the chunk has to be decoded for its counts or for what is open at its end. */
+static bool count_chunk(struct trc_census *census, const struct trc_trace *trace, uint32_t index)
+{
+    const struct trc_located_chunk *located = &trace->chunks.items[index];
+    const struct trc_chunk *chunk = &located->chunk;
+    const struct trc_stream *stream = &trace->streams.items[located->stream];
+    uint32_t owner = located->stream;
+    if (stream->thread.holds_activities)
+        owner = chunk->sole_owner_plus_one
+                    ? trc_trace_stream_of(trace, stream->recording, chunk->sole_owner_plus_one - 1)
+                    : TRC_NONE;
+    if (owner == TRC_NONE || trace->recordings.items[stream->recording].header.is_summary)
+        return false;
+    struct trc_event_counts *counts = &census->by_stream.items[owner].counts;
+    /* A span whose begin was lost is first seen among those open at a chunk's start. */
+    counts->spans += chunk->spans + (chunk->open_before - located->inherited);
+    counts->instants += chunk->instants;
+    counts->counters += chunk->counters;
+    return !spans_left_open(trace, index);
+}
+
+/* Leaves in the plan only the chunks of which the catalog does not know enough. */
 static void count_from_catalog(struct trc_census *census, struct trc_road *road)
 {
     size_t kept = 0;
-    TRC_EACH(index, &road->plan) {
-        const struct trc_located_chunk *located = &road->trace.chunks.items[*index];
-        const struct trc_stream *stream = &road->trace.streams.items[located->stream];
-        if (stream->thread.holds_activities ||
-            road->trace.recordings.items[stream->recording].header.is_summary) {
+    TRC_EACH(index, &road->plan)
+        if (!count_chunk(census, &road->trace, *index))
             road->plan.items[kept++] = *index;
-            continue;
-        }
-        struct trc_event_counts *counts = &census->by_stream.items[located->stream].counts;
-        /* A span whose begin was lost is first seen among those open at a chunk's start. */
-        counts->spans += located->chunk.spans + (located->chunk.open_before - located->inherited);
-        counts->instants += located->chunk.instants;
-        counts->counters += located->chunk.counters;
-        if (spans_left_open(&road->trace, *index))
-            road->plan.items[kept++] = *index;
-    }
     road->plan.count = kept;
 }
 

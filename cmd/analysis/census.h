@@ -44,7 +44,8 @@ struct trc_census {
 };
 
 /* Runs the road, which must outlive the census. Unless the filter selects, the counts come from the
- * catalog, and only activities and the last chunk of a thread with open spans are decoded. */
+ * catalog, but for activities that are open or of mixed threads, and the last chunk of a thread
+ * with open spans. */
 bool trc_census_take(struct trc_census *census, struct trc_road *road, struct trc_error *error);
 
 /* What NVIDIA's CUPTI calls the thread. */

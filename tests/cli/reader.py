@@ -95,6 +95,8 @@ def decode_batch(batch, labels, stack, places):
         if kind == "activity":
             event = decode_activity(time, name, columns, places)
             assert event.begin_ns >= batch.chunk.start_ns - batch.chunk.reach_back_ns
+            if sole := batch.chunk.sole_owner_plus_one:
+                assert (event.owner, event.partial) == (places[sole - 1], False)
             yield event
             continue
         args = {"value" if kind == "counter" and not place else key: next(values)

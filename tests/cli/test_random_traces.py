@@ -148,3 +148,13 @@ def test_the_independent_reader_gets_back_what_the_independent_writer_wrote(case
                       for item in model.select(recordings, {})]
                      for recordings in (case.recordings, read_back))
     assert after == before
+
+
+@seeds(30)
+def test_info_counts_from_the_index_what_it_counts_by_decoding(trc, case):
+    trc("filter", *case.inputs(), "--exclude", "absent", "-o", "copy.trc")
+    from_index, decoded = (
+        [(thread["spans"], thread["instants"], thread["counters"], thread["open_activities"])
+         for process in trc.info("copy.trc", *words)["processes"] for thread in process["threads"]]
+        for words in ([], ["--exclude", "absent"]))
+    assert from_index == decoded
