@@ -19,7 +19,7 @@ static bool add_path(struct trc_tally *inverted, const struct trc_tally *tree, u
         key.name = trc_tally_key(tree, row)->name;
         key.parent = trc_tally_add_row(inverted, key);
         if (key.parent == TRC_NONE ||
-            !trc_tally_merge_row(inverted, key.parent, tree, called, is_outermost))
+            !trc_tally_add_to_row(inverted, key.parent, tree->rows.items[called], is_outermost))
             return false;
         /* Going on would make the rows grow with the square of the recursion's depth. */
         if (row != called && key.name == call->name)

@@ -51,6 +51,7 @@ bool trc_comparison_add(struct trc_comparison *comparison, enum trc_side side,
     if (!trc_ranking_make(&adding.ranking, SIZE_MAX))
         return false;
     TRC_EACH(line, &adding.ranking.kinds[TRC_KIND_SPAN].shown) {
+        trc_ranking_prefetch(&adding.ranking, &adding.ranking.kinds[TRC_KIND_SPAN], line);
         uint32_t parent = line->parent == TRC_NONE ? TRC_NONE : adding.changes.items[line->parent];
         uint32_t index = find_change(comparison, &adding.key, parent,
                                      trc_road_name(road, trc_tally_key(tally, line->row)->name));

@@ -1,27 +1,28 @@
 #include "cmd/analysis/saving.h"
 
+struct entry {
+    struct trc_text name;
+    uint32_t group;
+    uint32_t kind;
+    uint32_t row;
+};
+
 struct saving {
-    const struct trc_road *road;
-    const struct trc_tally *tally;
-    TRC_ARRAY(uint32_t) rows;
+    TRC_ARRAY(struct entry) entries;
 };
 
 static void saving_free(struct saving *saving)
 {
-    trc_array_free(&saving->rows);
+    trc_array_free(&saving->entries);
 }
 
 /* The same summary is the same bytes, however the work was shared out. */
-static int compare_rows(const void *left, const void *right, void *context)
+static int compare_entries(const void *left, const void *right)
 {
-    const struct saving *saving = context;
-    const struct trc_row_key *a = trc_tally_key(saving->tally, *(const uint32_t *)left);
-    const struct trc_row_key *b = trc_tally_key(saving->tally, *(const uint32_t *)right);
+    const struct entry *a = left, *b = right;
     int order = TRC_COMPARE(a->group, b->group);
     order = order ? order : TRC_COMPARE(a->kind, b->kind);
-    return order ? order
-                 : trc_text_compare(trc_road_name(saving->road, a->name),
-                                    trc_road_name(saving->road, b->name));
+    return order ? order : trc_text_compare(a->name, b->name);
 }
 
 static bool save_row(struct trc_slice_tables *tables, const struct trc_tally *tally, uint32_t row,
@@ -33,7 +34,7 @@ static bool save_row(struct trc_slice_tables *tables, const struct trc_tally *ta
                               .kind = (enum trc_kind)key->kind};
     if (!trc_meter_sums_list(trc_tally_meter_sums(tally, row), &tally->meters, &timer))
         return trc_out_of_memory(error);
-    bool is_saved = trc_slice_add_timer(tables, &timer, error);
+    bool is_saved = trc_slice_add_timer(tables, timer, error);
     free(timer.readings);
     /* A meter keeps its column even if no whole call has a reading of it. */
     for (size_t i = 0; is_saved && i < tally->meters.count; i++)
@@ -44,14 +45,23 @@ static bool save_row(struct trc_slice_tables *tables, const struct trc_tally *ta
 bool trc_save_tally(struct trc_slice_tables *tables, const struct trc_tally *tally,
                     struct trc_error *error)
 {
-    TRC_AUTO(saving_free) struct saving saving = {tables->road, tally, {0}};
-    for (uint32_t row = 0; row < tally->rows.count; row++)
-        if (!trc_array_push(&saving.rows, row))
+    TRC_AUTO(saving_free) struct saving saving = {0};
+    for (uint32_t row = 0; row < tally->rows.count; row++) {
+        const struct trc_row_key *key = trc_tally_key(tally, row);
+        struct entry entry = {trc_road_name(tables->road, key->name), key->group, key->kind, row};
+        if (!trc_array_push(&saving.entries, entry))
             return trc_out_of_memory(error);
-    if (saving.rows.count)
-        qsort_r(saving.rows.items, saving.rows.count, sizeof(uint32_t), compare_rows, &saving);
-    TRC_EACH(row, &saving.rows)
-        if (!save_row(tables, tally, *row, error))
+    }
+    trc_array_sort(&saving.entries, compare_entries);
+    TRC_EACH(entry, &saving.entries) {
+        if (trc_array_last(&saving.entries) - entry >= TRC_PREFETCH_LEAD) {
+            const struct trc_row *soon = &tally->rows.items[entry[TRC_PREFETCH_LEAD / 2].row];
+            trc_tally_prefetch(tally, entry[TRC_PREFETCH_LEAD].row);
+            __builtin_prefetch(soon->summary.histogram.items);
+            __builtin_prefetch(&tables->labels.items[soon->key.name]);
+        }
+        if (!save_row(tables, tally, entry->row, error))
             return false;
+    }
     return true;
 }

@@ -88,29 +88,31 @@ bool trc_slice_label(struct trc_slice_tables *tables, uint32_t name, uint32_t *l
            trc_writer_add_label(&tables->writer, trc_road_name(tables->road, name), error);
 }
 
-bool trc_slice_add_timer(struct trc_slice_tables *tables, const struct trc_timer *timer,
+static bool label_readings(struct trc_slice_tables *tables, struct trc_readings *readings,
+                           struct trc_error *error)
+{
+    for (size_t i = 0; readings && i < readings->count; i++)
+        if (!trc_slice_label(tables, readings->items[i].key, &readings->items[i].key, error))
+            return false;
+    return true;
+}
+
+bool trc_slice_add_timer(struct trc_slice_tables *tables, struct trc_timer timer,
                          struct trc_error *error)
 {
-    const struct trc_stream *stream = &tables->road->trace.streams.items[timer->stream];
-    TRC_AUTO(trc_timer_free)
-    struct trc_timer copy = {.stream = stream->thread.index, .kind = timer->kind};
+    const struct trc_stream *stream = &tables->road->trace.streams.items[timer.stream];
     if (!trc_slice_go_to(tables, stream->recording, error) ||
-        !trc_slice_label(tables, timer->name, &copy.name, error))
+        !trc_slice_label(tables, timer.name, &timer.name, error) ||
+        !label_readings(tables, timer.readings, error))
         return false;
-    if (!trc_timer_merge(&copy, timer) ||
-        (timer->readings && !trc_timer_add_readings(&copy, timer->readings->count)))
-        return trc_out_of_memory(error);
-    if (copy.gauge)
-        copy.gauge->last_order.time_ns -= tables->recording->offset_ns;
-    if (timer->readings)
-        *copy.readings = *timer->readings;
-    for (size_t i = 0; timer->readings && i < timer->readings->count; i++) {
-        copy.readings->items[i].amount = timer->readings->items[i].amount;
-        if (!trc_slice_label(tables, timer->readings->items[i].key, &copy.readings->items[i].key,
-                             error))
-            return false;
+    struct trc_gauge gauge;
+    timer.stream = stream->thread.index;
+    if (timer.gauge) {
+        gauge = *timer.gauge;
+        gauge.last_order.time_ns -= tables->recording->offset_ns;
+        timer.gauge = &gauge;
     }
-    return trc_summary_writer_add(&tables->timers, &copy, tables->end.end_ns, error);
+    return trc_summary_writer_add(&tables->timers, &timer, tables->end.end_ns, error);
 }
 
 /* With any redaction, an entity is written only if a kept value names it: its name may be the

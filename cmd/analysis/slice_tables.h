@@ -43,8 +43,8 @@ bool trc_slice_label(struct trc_slice_tables *tables, uint32_t name, uint32_t *l
                      struct trc_error *error);
 
 /* Goes to the recording of the timer's stream, which is or becomes a summary, and writes it. A
- * stream's timers come together. */
-bool trc_slice_add_timer(struct trc_slice_tables *tables, const struct trc_timer *timer,
+ * stream's timers come together. The keys of its readings become labels. */
+bool trc_slice_add_timer(struct trc_slice_tables *tables, struct trc_timer timer,
                          struct trc_error *error);
 
 /* Call it for each value that is written. */

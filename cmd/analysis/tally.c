@@ -105,11 +105,10 @@ uint32_t trc_tally_group_of(const struct trc_tally *tally, const struct trc_trac
     }
 }
 
-bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct trc_tally *from,
-                         uint32_t from_row, bool are_outermost)
+bool trc_tally_add_to_row(struct trc_tally *tally, uint32_t index, struct trc_row added,
+                          bool are_outermost)
 {
-    struct trc_row *row = &into->rows.items[into_row];
-    struct trc_row added = from->rows.items[from_row];
+    struct trc_row *row = &tally->rows.items[index];
     if (!are_outermost)
         added.summary.total_ns = 0;
     if (added.gauge)
@@ -118,7 +117,31 @@ bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct
     return trc_summary_merge(&row->summary, &added.summary) &&
            (!added.meters ||
             (trc_row_make_meters(row) &&
-             trc_meter_sums_merge(row->meters, &into->meters, added.meters, are_outermost)));
+             trc_meter_sums_merge(row->meters, &tally->meters, added.meters, are_outermost)));
+}
+
+static void empty_row(struct trc_row *row)
+{
+    trc_summary_free(&row->summary);
+    if (row->meters)
+        trc_array_free(&row->meters->values);
+    free(row->meters);
+    free(row->gauge);
+    row->meters = NULL;
+    row->gauge = NULL;
+}
+
+/* Adds and empties `added`. */
+static bool move_to_row(struct trc_tally *tally, uint32_t index, struct trc_row *added)
+{
+    if (index != TRC_NONE && !tally->rows.items[index].summary.count) {
+        tally->rows.items[index].summary =
+            added->summary; /* which spares a copy of the histogram */
+        added->summary = (struct trc_summary){0};
+    }
+    bool is_added = index != TRC_NONE && trc_tally_add_to_row(tally, index, *added, true);
+    empty_row(added);
+    return is_added;
 }
 
 /* Leaves each row's place in `into` in its `covered_until`, which has served. */
@@ -156,11 +179,28 @@ bool trc_tally_merge(struct trc_tally *into, struct trc_tally *from)
                 into->rows.items[rows[i + LEAD].covered_until].summary.histogram.items);
             __builtin_prefetch(rows[i + LEAD].summary.histogram.items);
         }
-        if (!trc_tally_merge_row(into, (uint32_t)rows[i].covered_until, from, i, true))
+        if (!move_to_row(into, (uint32_t)rows[i].covered_until, &rows[i]))
             return false;
-        trc_summary_free(&rows[i].summary);
     }
     return true;
+}
+
+/* In place: each row is added anew, at or before where it stood. */
+bool trc_tally_regroup(struct trc_tally *tally, const struct trc_trace *trace,
+                       enum trc_grouping grouping)
+{
+    size_t count = tally->rows.count;
+    bool has_memory = true;
+    tally->options.grouping = grouping;
+    tally->rows.count = 0;
+    if (count)
+        memset(tally->index.slots.items, 0, tally->index.slots.count * sizeof(struct trc_row_slot));
+    for (size_t i = 0; i < count; i++) {
+        struct trc_row row = tally->rows.items[i];
+        row.key.group = trc_tally_group_of(tally, trace, row.key.group);
+        has_memory &= move_to_row(tally, trc_tally_add_row(tally, row.key), &row);
+    }
+    return has_memory;
 }
 
 unsigned __int128 trc_tally_row_overhead_ns(const struct trc_tally *tally, uint32_t row)
@@ -179,13 +219,8 @@ unsigned __int128 trc_tally_overhead_ns(const struct trc_tally *tally)
 
 void trc_tally_free(struct trc_tally *tally)
 {
-    TRC_EACH(row, &tally->rows) {
-        trc_summary_free(&row->summary);
-        if (row->meters)
-            trc_array_free(&row->meters->values);
-        free(row->meters);
-        free(row->gauge);
-    }
+    TRC_EACH(row, &tally->rows)
+        empty_row(row);
     trc_array_free(&tally->rows);
     trc_array_free(&tally->index.slots);
     trc_intern_free(&tally->args);

@@ -67,12 +67,17 @@ bool trc_tally_add_arg(struct trc_tally *tally, struct trc_value value, uint32_t
 
 /* Adds a row of another tally. Unless its calls are `outermost`, they leave totals as they are.
  * False without memory. */
-bool trc_tally_merge_row(struct trc_tally *into, uint32_t into_row, const struct trc_tally *from,
-                         uint32_t from_row, bool are_outermost);
+bool trc_tally_add_to_row(struct trc_tally *tally, uint32_t index, struct trc_row added,
+                          bool are_outermost);
 
 /* Adds all of a tally with the same options and meters, and leaves that fit only to be freed. False
  * without memory. */
 bool trc_tally_merge(struct trc_tally *into, struct trc_tally *from);
+
+/* Gives a tally by stream, which is no tree, another grouping than by an arg. False without memory.
+ */
+bool trc_tally_regroup(struct trc_tally *tally, const struct trc_trace *trace,
+                       enum trc_grouping grouping);
 
 /* The group of a stream's events, unless they go by an arg. */
 uint32_t trc_tally_group_of(const struct trc_tally *tally, const struct trc_trace *trace,

@@ -20,17 +20,18 @@ static uint32_t end_of_batch(const struct trc_road *road, uint32_t first)
     return end;
 }
 
-static bool regroup(struct trc_tally *into, const struct trc_tally *from,
-                    const struct trc_trace *trace)
+/* Leaves `batch` fit only to be freed. */
+static bool add_batch(struct trc_tally *into, struct trc_tally *batch,
+                      const struct trc_trace *trace)
 {
-    into->meters = from->meters;
-    for (uint32_t row = 0; row < from->rows.count; row++) {
-        struct trc_row_key key = *trc_tally_key(from, row);
-        key.group = trc_tally_group_of(into, trace, key.group);
-        uint32_t into_row = trc_tally_add_row(into, key);
-        if (into_row == TRC_NONE || !trc_tally_merge_row(into, into_row, from, row, true))
-            return false;
-    }
+    if (!trc_tally_regroup(batch, trace, into->options.grouping))
+        return false;
+    if (into->rows.count)
+        return trc_tally_merge(into, batch);
+    struct trc_tally empty = *into;
+    *into = *batch;
+    into->options = empty.options;
+    *batch = empty;
     return true;
 }
 
@@ -42,11 +43,11 @@ static bool use_batch(struct trc_road *road, struct trc_range recordings,
     struct trc_tally_options options = {TRC_BY_STREAM, .recordings = recordings};
     if (!trc_tally_take(&tally, road, options, error))
         return false;
-    if ((uses->tally && !regroup(uses->tally, &tally, &road->trace)) ||
-        (uses->balance && !trc_balance_add(uses->balance, &tally)))
-        return trc_out_of_memory(error);
-    return !uses->summary_name || trc_save_tally(tables, &tally, error) ||
-           trc_fail_within(error, "%s: ", uses->summary_name);
+    if (uses->summary_name && !trc_save_tally(tables, &tally, error))
+        return trc_fail_within(error, "%s: ", uses->summary_name);
+    return ((!uses->balance || trc_balance_add(uses->balance, &tally)) &&
+            (!uses->tally || add_batch(uses->tally, &tally, &road->trace))) ||
+           trc_out_of_memory(error);
 }
 
 bool trc_tally_threads(struct trc_road *road, const struct trc_thread_uses *uses,

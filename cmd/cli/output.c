@@ -168,19 +168,14 @@ bool trc_output_open(struct trc_output *output, const char *path, bool is_binary
     return true;
 }
 
-bool trc_output_write(struct trc_output *output, const void *bytes, size_t size,
-                      struct trc_error *error)
-{
-    return trc_write_all(output->descriptor, bytes, size) || cannot_write(output, errno, error);
-}
-
 bool trc_output_drain(struct trc_output *output, struct trc_buffer *buffer, struct trc_error *error)
 {
     if (buffer->failed)
         return trc_out_of_memory(error);
     size_t size = buffer->count;
     buffer->count = 0;
-    return trc_output_write(output, buffer->items, size, error);
+    return trc_write_all(output->descriptor, buffer->items, size) ||
+           cannot_write(output, errno, error);
 }
 
 static void forget_temporary(struct trc_output *output)

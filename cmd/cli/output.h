@@ -21,13 +21,16 @@ struct trc_output {
 bool trc_output_open(struct trc_output *output, const char *path, bool is_binary,
                      struct trc_error *error);
 
-/* One system call or more: gather small pieces in a buffer first. */
-bool trc_output_write(struct trc_output *output, const void *bytes, size_t size,
-                      struct trc_error *error);
-
 /* Writes a buffer and empties it. It fails if the buffer has run out of memory. */
 bool trc_output_drain(struct trc_output *output, struct trc_buffer *buffer,
                       struct trc_error *error);
+
+/* For a loop that appends many small pieces. */
+static inline bool trc_output_drain_if_large(struct trc_output *output, struct trc_buffer *buffer,
+                                             struct trc_error *error)
+{
+    return buffer->count < 256 << 10 || trc_output_drain(output, buffer, error);
+}
 
 /* Puts the file in its place. */
 bool trc_output_finish(struct trc_output *output, struct trc_error *error);

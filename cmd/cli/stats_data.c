@@ -110,12 +110,6 @@ static void list_fields(struct trc_fields *fields, const struct trc_ranking *ran
     add_costs(fields, ranking, kind == TRC_KIND_SPAN ? line : NULL);
 }
 
-static bool drain_if_large(struct trc_output *output, struct trc_buffer *text,
-                           struct trc_error *error)
-{
-    return text->count < 256 << 10 || trc_output_drain(output, text, error);
-}
-
 static void append_unavailable_meters(struct trc_buffer *text, const struct trc_road *road)
 {
     TRC_AUTO(trc_intern_free) struct trc_intern names = {0};
@@ -158,7 +152,7 @@ bool trc_stats_print_json(const struct trc_ranking *ranking, struct trc_output *
                                      line == ranking->kinds[kind].shown.items ? "\n  " : ",\n  ");
             list_fields(&fields, ranking, kind, line);
             trc_append_json_object(&text, &fields);
-            if (!drain_if_large(output, &text, error))
+            if (!trc_output_drain_if_large(output, &text, error))
                 return false;
         }
         trc_buffer_append_string(&text, "],\n");
@@ -184,7 +178,7 @@ bool trc_stats_print_csv(const struct trc_ranking *ranking, struct trc_output *o
         TRC_EACH(line, &ranking->kinds[kind].shown) {
             list_fields(&fields, ranking, kind, line);
             trc_append_csv_row(&text, kind_names[kind], &fields);
-            if (!drain_if_large(output, &text, error))
+            if (!trc_output_drain_if_large(output, &text, error))
                 return false;
         }
     return trc_output_drain(output, &text, error);

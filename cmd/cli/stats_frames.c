@@ -76,7 +76,7 @@ static void append_slowest(struct trc_buffer *text, const struct trc_frames *fra
         trc_table_add_string(&table, number.text);
         trc_table_add_duration(&table, frame->duration_ns);
         TRC_EACH(growth, &frame->grown) {
-            while (table.cells.count % table.column_count < 2 && !table.text.failed)
+            while (table.next_column < 2)
                 trc_table_add_string(&table, "");
             trc_table_add_text(&table, trc_road_name(frames->road, growth->name));
             trc_table_add_duration(&table, growth->self_ns);

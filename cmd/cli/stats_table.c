@@ -30,6 +30,8 @@ struct printer {
     struct trc_table table;
     struct trc_buffer cell;
     struct trc_buffer text;
+    struct trc_output *output;
+    struct trc_error *error;
     bool has_marks; /* of a large overhead */
 };
 
@@ -205,11 +207,13 @@ static void add_meter_cell(struct printer *printer, const struct trc_meter_sums 
     }
 }
 
-static void render(struct printer *printer)
+/* The last row stays in `text`, which so shows that a table came before. */
+static bool render(struct printer *printer)
 {
     if (printer->text.count)
         trc_buffer_append_string(&printer->text, "\n");
-    trc_table_render(&printer->table, printer->screen, &printer->text);
+    return trc_table_print(&printer->table, printer->screen, &printer->text, printer->output,
+                           printer->error);
 }
 
 static const char *title_of(const struct trc_meter_columns *columns, struct meter_cell cell)
@@ -217,7 +221,7 @@ static const char *title_of(const struct trc_meter_columns *columns, struct mete
     return cell.ratio ? cell.ratio->name : columns->items[cell.column].name;
 }
 
-static void render_meter_table(struct printer *printer, const struct meter_cell *cells,
+static bool render_meter_table(struct printer *printer, const struct meter_cell *cells,
                                size_t count)
 {
     const struct trc_tally *tally = printer->ranking->tally;
@@ -232,11 +236,11 @@ static void render_meter_table(struct printer *printer, const struct meter_cell 
         for (size_t i = 0; i < count; i++)
             add_meter_cell(printer, sums, cells[i]);
     }
-    render(printer);
+    return render(printer);
 }
 
 /* In tables of their own, a few to each, so that a narrow screen drops none of them. */
-static void render_meters(struct printer *printer)
+static bool render_meters(struct printer *printer)
 {
     const struct trc_meter_columns *columns = &printer->ranking->tally->meters;
     struct meter_cell cells[TRC_MOST_METER_COLUMNS + TRC_METER_RATIOS];
@@ -250,7 +254,9 @@ static void render_meters(struct printer *printer)
         printer->screen.width ? printer->screen.width / METER_WIDTH : MOST_METERS_IN_A_TABLE;
     fitting = TRC_MIN(TRC_MAX(fitting, 1), MOST_METERS_IN_A_TABLE);
     for (size_t first = 0; first < count; first += fitting)
-        render_meter_table(printer, cells + first, TRC_MIN(fitting, count - first));
+        if (!render_meter_table(printer, cells + first, TRC_MIN(fitting, count - first)))
+            return false;
+    return true;
 }
 
 static void append_overhead(struct printer *printer)
@@ -332,21 +338,26 @@ bool trc_stats_print_table(const struct trc_ranking *ranking, struct trc_output 
                            struct trc_error *error)
 {
     TRC_AUTO(printer_free)
-    struct printer printer = {.ranking = ranking, .screen = trc_screen_of(output->descriptor)};
+    struct printer printer = {.ranking = ranking,
+                              .screen = trc_screen_of(output->descriptor),
+                              .output = output,
+                              .error = error};
     for (size_t kind = 0; kind < TRC_COUNT_OF(sections); kind++) {
         const struct trc_lines *lines = &ranking->kinds[kind];
         if (!lines->shown.count)
             continue;
         start_table(&printer, sections[kind].title);
         sections[kind].fill(&printer, lines);
-        render(&printer);
+        if (!render(&printer))
+            return false;
         trc_stats_finish_table(&printer.text, lines->shown.count, lines->left_out);
-        if (kind == TRC_KIND_SPAN && ranking->overhead_ns)
+        if (kind != TRC_KIND_SPAN)
+            continue;
+        if (ranking->overhead_ns)
             append_overhead(&printer);
-        if (kind == TRC_KIND_SPAN) {
-            explain_waits(&printer, lines);
-            render_meters(&printer);
-        }
+        explain_waits(&printer, lines);
+        if (!render_meters(&printer))
+            return false;
     }
     if (!printer.text.count)
         trc_buffer_append_string(&printer.text, "no events\n");

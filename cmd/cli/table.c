@@ -2,6 +2,7 @@
 
 #include "cmd/cli/escape.h"
 #include "cmd/cli/numbers.h"
+#include "format/cursor.h"
 #include "format/utf8.h"
 
 #include <locale.h>
@@ -88,16 +89,43 @@ static struct trc_text text_at(const struct trc_table *table, size_t offset, siz
     return (struct trc_text){size ? (char *)table->text.items + offset : "", size};
 }
 
-static void add_cell(struct trc_table *table, struct trc_table_cell cell)
+struct cell {
+    size_t size;
+    size_t width;
+    bool is_bar;
+};
+
+enum {
+    IS_BAR = 1,
+    HAS_OWN_WIDTH = 2,
+    FLAG_BITS = 2,
+};
+
+static void add_cell(struct trc_table *table, struct cell cell)
 {
-    table->text.failed |= !trc_array_push(&table->cells, cell);
+    bool has_own_width = cell.width != cell.size;
+    trc_buffer_append_varint(&table->cells, cell.size << FLAG_BITS | (cell.is_bar ? IS_BAR : 0) |
+                                                (has_own_width ? HAS_OWN_WIDTH : 0));
+    if (has_own_width)
+        trc_buffer_append_varint(&table->cells, cell.width);
+    table->widths[table->next_column] = TRC_MAX(table->widths[table->next_column], cell.width);
+    if (++table->next_column >= table->column_count) {
+        table->next_column = 0;
+        table->row_count++;
+    }
+}
+
+static struct cell next_cell(struct trc_cursor *cells)
+{
+    uint64_t code = trc_cursor_varint(cells), size = code >> FLAG_BITS;
+    return (struct cell){size, code & HAS_OWN_WIDTH ? trc_cursor_varint(cells) : size,
+                         code & IS_BAR};
 }
 
 static void end_cell(struct trc_table *table, size_t offset, bool is_bar)
 {
     struct trc_text text = text_at(table, offset, table->text.count - offset);
-    add_cell(table, (struct trc_table_cell){(uint32_t)text.size,
-                                            trc_display_width(text) & INT32_MAX, is_bar});
+    add_cell(table, (struct cell){text.size, trc_display_width(text), is_bar});
 }
 
 /* A number is ASCII, so its size is its width. */
@@ -106,7 +134,7 @@ static void end_cell(struct trc_table *table, size_t offset, bool is_bar)
         uint8_t *room = trc_buffer_room(&(table)->text, TRC_NUMBER_ROOM);                          \
         uint8_t size = room ? (uint8_t)(put(room, number) - room) : 0;                             \
         (table)->text.count += size;                                                               \
-        add_cell(table, (struct trc_table_cell){size, size, false});                               \
+        add_cell(table, (struct cell){size, size, false});                                         \
     } while (0)
 
 void trc_append_spaces(struct trc_buffer *buffer, size_t count)
@@ -204,25 +232,17 @@ static void fit_layout(const struct trc_table *table, struct layout *layout, siz
             layout->widths[i] = TRC_MIN(layout->widths[i], cap);
 }
 
-static void widen_layout(const struct trc_table *table, struct layout *layout)
-{
-    size_t column = 0;
-    TRC_EACH(cell, &table->cells) {
-        layout->widths[column] = TRC_MAX(layout->widths[column], cell->width);
-        column = column + 1 < table->column_count ? column + 1 : 0;
-    }
-}
-
 struct rendering {
     const struct trc_table *table;
     const struct layout *layout;
     struct trc_screen screen;
     struct trc_buffer *buffer;
+    struct trc_cursor cells;
     size_t offset; /* of the next cell's text */
     size_t owed;   /* padding waits until something follows it, so that no line ends in spaces */
 };
 
-static void render_cell(struct rendering *rendering, struct trc_table_cell cell, size_t column)
+static void render_cell(struct rendering *rendering, struct cell cell, size_t column)
 {
     struct trc_buffer *buffer = rendering->buffer;
     struct trc_text text = text_at(rendering->table, rendering->offset, cell.size);
@@ -247,48 +267,78 @@ static void render_cell(struct rendering *rendering, struct trc_table_cell cell,
     rendering->owed += padding - before + GAP;
 }
 
-static void render_rows(const struct trc_table *table, const struct layout *layout,
-                        struct trc_screen screen, bool is_bold, struct trc_buffer *buffer)
+static struct rendering start_rendering(const struct trc_table *table, const struct layout *layout,
+                                        struct trc_screen screen, struct trc_buffer *buffer)
 {
-    struct rendering rendering = {table, layout, screen, buffer, 0, 0};
-    size_t row_count = table->column_count ? table->cells.count / table->column_count : 0;
-    const struct trc_table_cell *cell = table->cells.items;
-    buffer->failed |= table->text.failed;
-    for (size_t row = 0; !buffer->failed && row < row_count; row++) {
-        if (is_bold)
-            trc_buffer_append_string(buffer, BOLD);
-        rendering.owed = table->margin;
-        for (size_t column = 0; column < table->column_count; column++, cell++) {
-            if (layout->widths[column])
-                render_cell(&rendering, *cell, column);
-            rendering.offset += cell->size;
-        }
-        trc_buffer_append_string(buffer, is_bold ? PLAIN "\n" : "\n");
+    buffer->failed |= table->text.failed || table->cells.failed;
+    return (struct rendering){table, layout, screen, buffer,
+                              .cells = trc_cursor_of(table->cells.items, table->cells.count)};
+}
+
+/* Without the line's end. */
+static void render_row(struct rendering *rendering)
+{
+    rendering->owed = rendering->table->margin;
+    for (size_t column = 0; !rendering->buffer->failed && column < rendering->table->column_count;
+         column++) {
+        struct cell cell = next_cell(&rendering->cells);
+        if (rendering->layout->widths[column])
+            render_cell(rendering, cell, column);
+        rendering->offset += cell.size;
     }
+}
+
+static struct layout layout_of(const struct trc_table *titles, const struct trc_table *table,
+                               struct trc_screen screen)
+{
+    struct layout layout = {{0}};
+    size_t most = screen.width ? SIZE_MAX : MOST_PADDED_WIDTH;
+    for (size_t i = 0; i < table->column_count; i++)
+        layout.widths[i] = TRC_MIN(TRC_MAX(titles->widths[i], table->widths[i]), most);
+    if (screen.width)
+        fit_layout(table, &layout, screen.width);
+    return layout;
+}
+
+/* Returns the layout that the rows are to have. */
+static struct layout render_titles(const struct trc_table *table, struct trc_screen screen,
+                                   struct trc_buffer *buffer)
+{
+    TRC_AUTO(trc_table_free)
+    struct trc_table titles = {
+        .columns = table->columns, .column_count = table->column_count, .margin = table->margin};
+    for (size_t i = 0; i < table->column_count; i++)
+        trc_table_add_string(&titles, table->columns[i].title);
+    struct layout layout = layout_of(&titles, table, screen);
+    struct rendering rendering = start_rendering(&titles, &layout, screen, buffer);
+    trc_buffer_append_string(buffer, screen.has_colour ? BOLD : "");
+    render_row(&rendering);
+    trc_buffer_append_string(buffer, screen.has_colour ? PLAIN "\n" : "\n");
+    return layout;
+}
+
+bool trc_table_print(const struct trc_table *table, struct trc_screen screen,
+                     struct trc_buffer *buffer, struct trc_output *output, struct trc_error *error)
+{
+    struct layout layout = render_titles(table, screen, buffer);
+    struct rendering rendering = start_rendering(table, &layout, screen, buffer);
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (output && !trc_output_drain_if_large(output, buffer, error))
+            return false;
+        render_row(&rendering);
+        trc_buffer_append(buffer, "\n", 1);
+    }
+    return true;
 }
 
 void trc_table_render(const struct trc_table *table, struct trc_screen screen,
                       struct trc_buffer *buffer)
 {
-    struct trc_table titles = {
-        .columns = table->columns, .column_count = table->column_count, .margin = table->margin};
-    for (size_t i = 0; i < table->column_count; i++)
-        trc_table_add_string(&titles, table->columns[i].title);
-
-    struct layout layout = {{0}};
-    widen_layout(&titles, &layout);
-    widen_layout(table, &layout);
-    if (screen.width)
-        fit_layout(table, &layout, screen.width);
-    for (size_t i = 0; !screen.width && i < table->column_count; i++)
-        layout.widths[i] = TRC_MIN(layout.widths[i], MOST_PADDED_WIDTH);
-    render_rows(&titles, &layout, screen, screen.has_colour, buffer);
-    render_rows(table, &layout, screen, false, buffer);
-    trc_table_free(&titles);
+    trc_table_print(table, screen, buffer, NULL, NULL);
 }
 
 void trc_table_free(struct trc_table *table)
 {
-    trc_array_free(&table->cells);
+    trc_buffer_free(&table->cells);
     trc_buffer_free(&table->text);
 }

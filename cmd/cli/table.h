@@ -3,7 +3,7 @@
 #ifndef TRC_CMD_CLI_TABLE_H
 #define TRC_CMD_CLI_TABLE_H
 
-#include "format/buffer.h"
+#include "cmd/cli/output.h"
 #include "format/text.h"
 
 /* What the place that shows the table can do. A zeroed screen is a file or pipe. */
@@ -28,12 +28,6 @@ struct trc_table_column {
     unsigned drop_order; /* if that is not enough, the highest goes first; 0 always stays */
 };
 
-struct trc_table_cell {
-    uint32_t size; /* in the table's `text`, where it follows the cell before */
-    uint32_t width : 31;
-    uint32_t is_bar : 1;
-};
-
 enum {
     TRC_MAX_TABLE_COLUMNS = 32
 };
@@ -43,8 +37,11 @@ struct trc_table {
     const struct trc_table_column *columns;
     size_t column_count;
     unsigned margin; /* spaces before each line */
-    TRC_ARRAY(struct trc_table_cell) cells;
-    struct trc_buffer text;
+    size_t next_column;
+    size_t row_count;
+    size_t widths[TRC_MAX_TABLE_COLUMNS]; /* of the widest cells */
+    struct trc_buffer text;               /* of the cells, end to end */
+    struct trc_buffer cells;              /* their sizes, as varints: a table can have millions */
 };
 
 /* Each adds the next cell. Text may hold any bytes. */
@@ -60,6 +57,10 @@ void trc_table_add_bar(struct trc_table *table, double share);
 /* Appends the titles and every whole row. */
 void trc_table_render(const struct trc_table *table, struct trc_screen screen,
                       struct trc_buffer *buffer);
+
+/* The same for a long table: whenever the buffer has grown large, it is drained into `output`. */
+bool trc_table_print(const struct trc_table *table, struct trc_screen screen,
+                     struct trc_buffer *buffer, struct trc_output *output, struct trc_error *error);
 
 void trc_table_free(struct trc_table *table);
 
