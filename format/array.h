@@ -36,7 +36,8 @@ static inline bool trc_array_set_count(void *items, size_t *count, size_t wanted
     ((needed) <= (array)->capacity ||                                                              \
      trc_array_grow(&(array)->items, &(array)->capacity, needed, sizeof *(array)->items))
 
-/* Sets the count; new items are zeroed. */
+/* Sets the count; new items are zeroed. For a table that is read before it is written, this beats
+ * calloc(), whose pages would each fault twice, and interrupt the other cores the second time. */
 #define trc_array_resize(array, wanted)                                                            \
     (trc_array_reserve(array, wanted) &&                                                           \
      trc_array_set_count((array)->items, &(array)->count, wanted, sizeof *(array)->items))

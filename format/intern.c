@@ -27,18 +27,17 @@ static uint64_t *find_slot(const struct trc_intern *table, struct trc_text key, 
 static bool double_slots(struct trc_intern *table)
 {
     size_t count = table->slots.count ? table->slots.count * 2 : 16;
-    uint64_t *slots = calloc(count, sizeof *slots);
-    if (!slots)
+    __typeof__(table->slots) larger = {0};
+    if (!trc_array_resize(&larger, count))
         return false;
     TRC_EACH(slot, &table->slots) {
         size_t at = slot_hash(*slot) & (count - 1);
-        while (*slot && slots[at])
+        while (*slot && larger.items[at])
             at = (at + 1) & (count - 1);
-        slots[at] |= *slot;
+        larger.items[at] |= *slot;
     }
-    free(table->slots.items);
-    table->slots.items = slots;
-    table->slots.count = table->slots.capacity = count;
+    trc_array_free(&table->slots);
+    table->slots = larger;
     return true;
 }
 

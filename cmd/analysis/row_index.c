@@ -15,20 +15,25 @@ struct trc_row_slot *trc_row_index_find(const struct trc_row_index *index, struc
     return slot;
 }
 
+static bool is_roomy(size_t slots, size_t rows)
+{
+    return rows * (slots < MOST_SPARSE_SLOTS ? 16 : 2) <= slots;
+}
+
 bool trc_row_index_is_too_small(const struct trc_row_index *index, size_t rows)
 {
-    return rows * (index->slots.count < MOST_SPARSE_SLOTS ? 16 : 2) > index->slots.count;
+    return !is_roomy(index->slots.count, rows);
 }
 
 bool trc_row_index_restart(struct trc_row_index *index, size_t rows)
 {
-    struct trc_row_index new = {{.count = 1 << LEAST_BITS}, 32 - LEAST_BITS};
-    for (; new.shift &&trc_row_index_is_too_small(&new, rows); new.shift--)
-        new.slots.count *= 2;
-    new.slots.items = new.shift ? calloc(new.slots.count, sizeof *new.slots.items) : NULL;
-    if (!new.slots.items)
+    struct trc_row_index larger = {.shift = 32 - LEAST_BITS};
+    size_t count = 1 << LEAST_BITS;
+    for (; larger.shift && !is_roomy(count, rows); larger.shift--)
+        count *= 2;
+    if (!larger.shift || !trc_array_resize(&larger.slots, count))
         return false;
     trc_array_free(&index->slots);
-    *index = new;
+    *index = larger;
     return true;
 }
