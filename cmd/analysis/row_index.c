@@ -17,7 +17,7 @@ struct trc_row_slot *trc_row_index_find(const struct trc_row_index *index, struc
 
 static bool is_roomy(size_t slots, size_t rows)
 {
-    return rows * (slots < MOST_SPARSE_SLOTS ? 16 : 2) <= slots;
+    return rows * (slots < MOST_SPARSE_SLOTS ? 8 : 2) <= slots;
 }
 
 bool trc_row_index_is_too_small(const struct trc_row_index *index, size_t rows)

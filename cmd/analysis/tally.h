@@ -89,7 +89,7 @@ unsigned __int128 trc_tally_overhead_ns(const struct trc_tally *tally);
 
 enum {
     TRC_LARGE_OVERHEAD_PERCENT = 10,
-    TRC_PREFETCH_LEAD = 8, /* how many rows ahead a loop fetches */
+    TRC_PREFETCH_LEAD = 16, /* how many rows ahead a loop fetches */
 };
 
 static inline bool trc_tally_has_large_overhead(const struct trc_tally *tally, uint32_t row)
