@@ -19,16 +19,35 @@ struct trc_summary {
     struct trc_histogram histogram;
 };
 
+/* Returns the carry. The high word hardly ever changes, so it is left alone: gcc would take each
+ * 128-bit operand through the stack. Like the file format, this assumes the low word comes first.
+ */
+static inline bool trc_add_to_wide(unsigned __int128 *sum, uint64_t amount)
+{
+    typedef uint64_t __attribute__((may_alias)) word;
+    word *words = (word *)sum;
+    uint64_t low = words[0] + amount;
+    words[0] = low;
+    return __builtin_expect(low < amount, 0) && !++words[1];
+}
+
+static inline void trc_summary_add_square(struct trc_summary *summary, uint64_t ns)
+{
+    if (__builtin_expect(ns > UINT32_MAX, 0))
+        summary->squares_carry += __builtin_add_overflow(
+            summary->sum_of_squares, (unsigned __int128)ns * ns, &summary->sum_of_squares);
+    else if (trc_add_to_wide(&summary->sum_of_squares, ns * ns))
+        summary->squares_carry++;
+}
+
 /* The functions that add return false without memory. */
 static inline bool trc_summary_add(struct trc_summary *summary, uint64_t duration_ns,
                                    uint64_t self_ns, bool is_outermost, bool is_partial)
 {
-    summary->total_ns += duration_ns & -(uint64_t)is_outermost;
-    summary->self_ns += self_ns;
-    summary->sum_ns += duration_ns;
-    summary->squares_carry += __builtin_add_overflow(summary->sum_of_squares,
-                                                     (unsigned __int128)duration_ns * duration_ns,
-                                                     &summary->sum_of_squares);
+    trc_add_to_wide(&summary->total_ns, duration_ns & -(uint64_t)is_outermost);
+    trc_add_to_wide(&summary->self_ns, self_ns);
+    trc_add_to_wide(&summary->sum_ns, duration_ns);
+    trc_summary_add_square(summary, duration_ns);
     summary->count++;
     summary->partial += is_partial;
     summary->inverted_min_ns = TRC_MAX(summary->inverted_min_ns, ~duration_ns);

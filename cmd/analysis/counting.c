@@ -14,20 +14,20 @@ struct trc_place {
     };
 };
 
-/* TRC_NONE without memory. */
-static inline uint32_t find_hashed_row(struct trc_tally *tally, struct trc_row_key key,
-                                       uint32_t hash)
+/* One that is not in its first slot. These return TRC_NONE without memory. */
+static __attribute__((noinline)) uint32_t find_other_row(struct trc_tally *tally,
+                                                         struct trc_row_key key, uint32_t hash)
 {
-    const struct trc_row_slot *slot = trc_row_first_slot(&tally->index, hash);
-    if (__builtin_expect(trc_row_slot_holds(slot, key), 1))
-        return slot->row_plus_one - 1;
     uint32_t row_plus_one = trc_row_index_find(&tally->index, key, hash)->row_plus_one;
     return row_plus_one ? row_plus_one - 1 : trc_tally_add_row(tally, key);
 }
 
 static inline uint32_t find_row(struct trc_tally *tally, struct trc_row_key key)
 {
-    return find_hashed_row(tally, key, trc_row_hash(key, 0));
+    uint32_t hash = trc_row_hash(key, 0);
+    const struct trc_row_slot *slot = trc_row_first_slot(&tally->index, hash);
+    return __builtin_expect(trc_row_slot_holds(slot, key), 1) ? slot->row_plus_one - 1
+                                                              : find_other_row(tally, key, hash);
 }
 
 static bool group_by_arg(struct trc_tally *tally, const struct trc_block *block,
@@ -47,7 +47,7 @@ add_span(const struct trc_tally *tally, struct trc_row *row, const struct trc_sp
     row->covered_until = TRC_MAX(row->covered_until, number_after);
     if (flags & TRC_SPAN_ENDS_LATER)
         return true;
-    row->overhead_ps += tally->span_cost_ps;
+    trc_add_to_wide(&row->overhead_ps, tally->span_cost_ps);
     return trc_summary_add(&row->summary, (uint64_t)(span->end_ns - span->begin_ns),
                            (uint64_t)span->self_ns, is_outermost, flags & TRC_SPAN_PARTIAL);
 }
@@ -83,6 +83,12 @@ static inline __attribute__((always_inline)) bool add_to_row(struct trc_tally *t
     return true;
 }
 
+/* A whole span that is kept. */
+static inline bool is_plain(const struct trc_span *span)
+{
+    return __builtin_expect(!(span->kind | span->flags), 1);
+}
+
 /* The usual case: a row for each name. */
 static __attribute__((noinline)) bool
 count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t group, size_t chunk)
@@ -91,7 +97,7 @@ count_by_name(struct trc_tally *tally, const struct trc_block *block, uint32_t g
     const struct trc_span *spans = block->spans.items;
     for (size_t i = 0, count = block->spans.count; i < count; i++) {
         const struct trc_span *span = &spans[i];
-        if (!span->kind && !span->flags) {
+        if (is_plain(span)) {
             uint32_t row =
                 find_row(tally, (struct trc_row_key){span->name, TRC_KIND_SPAN, TRC_NONE, group});
             if (row == TRC_NONE ||
@@ -113,43 +119,78 @@ static inline uint32_t level_of(const struct trc_span *span, bool as_tree)
     return as_tree && span->kind == TRC_KIND_SPAN ? span->depth : 0;
 }
 
-static bool hash_spans(const struct trc_counting *counting, struct trc_tally *tally,
-                       const struct trc_block *block, uint32_t group)
+static __attribute__((noinline)) bool hash_spans(const struct trc_counting *counting,
+                                                 struct trc_tally *tally,
+                                                 const struct trc_block *block, uint32_t group)
 {
     uint32_t *callers = tally->callers.items;
     struct trc_place *place = tally->block_places.items;
+    const struct trc_span *span = block->spans.items;
     bool as_tree = tally->options.as_tree, by_arg = tally->options.grouping == TRC_BY_ARG;
     callers[0] = 0;
-    TRC_EACH(span, &block->spans) {
-        uint32_t hash = callers[level_of(span, as_tree)];
-        place->group = group;
+    for (size_t left = block->spans.count; left; left--, span++, place++) {
+        uint32_t hash = callers[level_of(span, as_tree)], own_group = group;
         if (!(span->flags & TRC_SPAN_LEFT_OUT)) {
-            if (by_arg && !group_by_arg(tally, block, span, counting->key, &place->group))
+            if (by_arg && span->first_value &&
+                !group_by_arg(tally, block, span, counting->key, &own_group))
                 return false;
-            hash =
-                trc_row_hash((struct trc_row_key){span->name, span->kind, 0, place->group}, hash);
+            hash = trc_row_hash((struct trc_row_key){span->name, span->kind, 0, own_group}, hash);
         }
-        place++->hash = callers[span->depth + 1] = hash;
+        *place = (struct trc_place){hash, .group = own_group};
+        callers[span->depth + 1] = hash;
     }
     return true;
 }
 
-static bool find_rows(struct trc_tally *tally, const struct trc_block *block)
+static __attribute__((noinline)) bool find_rows(struct trc_tally *tally,
+                                                const struct trc_block *block)
 {
     uint32_t *callers = tally->callers.items;
     struct trc_place *place = tally->block_places.items;
+    const struct trc_span *span = block->spans.items;
+    struct trc_row_index index = tally->index; /* in registers, until a row is added */
     bool as_tree = tally->options.as_tree;
     callers[0] = TRC_NONE;
-    TRC_EACH(span, &block->spans) {
-        __builtin_prefetch(trc_row_first_slot(&tally->index, place[2 * LEAD].hash));
+    for (size_t left = block->spans.count; left; left--, span++, place++) {
+        __builtin_prefetch(trc_row_first_slot(&index, place[2 * LEAD].hash));
+        const struct trc_row_slot *slot = trc_row_first_slot(&index, place->hash);
         struct trc_row_key key = {span->name, span->kind, callers[level_of(span, as_tree)],
                                   place->group};
-        bool is_kept = !(span->flags & TRC_SPAN_LEFT_OUT);
-        place->row = is_kept ? find_hashed_row(tally, key, place->hash) : TRC_NONE;
-        if (is_kept && place->row == TRC_NONE)
+        uint32_t row = slot->row_plus_one - 1, caller = row;
+        if (span->flags & TRC_SPAN_LEFT_OUT) {
+            row = TRC_NONE;
+            caller = key.parent;
+        } else if (__builtin_expect(!trc_row_slot_holds(slot, key), 0)) {
+            caller = row = find_other_row(tally, key, place->hash);
+            index = tally->index;
+            if (row == TRC_NONE)
+                return false;
+        }
+        place->row = row;
+        callers[span->depth + 1] = caller;
+    }
+    return true;
+}
+
+static __attribute__((noinline)) bool add_to_rows(struct trc_tally *tally,
+                                                  const struct trc_block *block, size_t chunk)
+{
+    const struct trc_place *places = tally->block_places.items;
+    const struct trc_span *spans = block->spans.items;
+    struct trc_row *rows = tally->rows.items;
+    uint64_t first = tally->spans_seen;
+    bool is_metered = tally->meters.count;
+    for (size_t i = 0, count = block->spans.count; i < count; i++) {
+        const struct trc_span *span = &spans[i];
+        if (places[i + 2 * LEAD].row != TRC_NONE)
+            trc_row_prefetch(&rows[places[i + 2 * LEAD].row]);
+        if (places[i + LEAD].row != TRC_NONE)
+            trc_histogram_prefetch(&rows[places[i + LEAD].row].summary.histogram,
+                                   (uint64_t)(span[LEAD].end_ns - span[LEAD].begin_ns));
+        if (is_plain(span) && !is_metered
+                ? !add_span(tally, &rows[places[i].row], span, 0, first + i, first + span->after)
+                : places[i].row != TRC_NONE && !add_to_row(tally, places[i].row, block, i, chunk))
             return false;
-        callers[span->depth + 1] = is_kept ? place->row : key.parent;
-        place++;
     }
     return true;
 }
@@ -163,23 +204,10 @@ static bool count_by_path_or_value(const struct trc_counting *counting, struct t
     if (!trc_array_reserve(&tally->callers, count + 2) ||
         !trc_array_reserve(&tally->block_places, count + 2 * LEAD))
         return false;
-    struct trc_place *places = tally->block_places.items;
     for (size_t i = count; i < count + 2 * LEAD; i++)
-        places[i] = (struct trc_place){.row = TRC_NONE};
-    if (!hash_spans(counting, tally, block, group) || !find_rows(tally, block))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        if (places[i + 2 * LEAD].row != TRC_NONE)
-            trc_tally_prefetch(tally, places[i + 2 * LEAD].row);
-        if (places[i + LEAD].row != TRC_NONE) {
-            const struct trc_span *soon = &block->spans.items[i + LEAD];
-            trc_histogram_prefetch(&tally->rows.items[places[i + LEAD].row].summary.histogram,
-                                   (uint64_t)(soon->end_ns - soon->begin_ns));
-        }
-        if (places[i].row != TRC_NONE && !add_to_row(tally, places[i].row, block, i, chunk))
-            return false;
-    }
-    return true;
+        tally->block_places.items[i] = (struct trc_place){.row = TRC_NONE};
+    return hash_spans(counting, tally, block, group) && find_rows(tally, block) &&
+           add_to_rows(tally, block, chunk);
 }
 
 /* An activity is inside nothing, and belongs to the thread that began it. */

@@ -156,7 +156,7 @@ void trc_ranking_prefetch(const struct trc_ranking *ranking, const struct trc_li
     const struct trc_row *rows = ranking->tally->rows.items;
     const struct trc_row *later = &rows[line[TRC_PREFETCH_LEAD / 2].row];
     const struct trc_text *names = ranking->road->trace.names.keys.items;
-    trc_tally_prefetch(ranking->tally, line[TRC_PREFETCH_LEAD].row);
+    trc_row_prefetch(&rows[line[TRC_PREFETCH_LEAD].row]);
     __builtin_prefetch(later->summary.histogram.items);
     __builtin_prefetch(&names[later->key.name]);
     __builtin_prefetch(names[rows[line[TRC_PREFETCH_LEAD / 4].row].key.name].bytes);

@@ -37,8 +37,8 @@ static inline uint32_t trc_name_and_kind(struct trc_row_key key)
  * numbered in a row so evenly that they hardly ever share a slot. */
 static inline uint32_t trc_row_hash(struct trc_row_key key, uint32_t parent_hash)
 {
-    uint32_t context = (parent_hash ^ parent_hash >> 15) * 0xc2b2ae35U + key.group * 0x85ebca6bU;
-    return (trc_name_and_kind(key) + context) * 0x9e3779b1U;
+    uint32_t own = (trc_name_and_kind(key) + key.group * 0x85ebca6bU) * 0x9e3779b1U;
+    return own + (parent_hash << 15 | parent_hash >> 17) * 0xc2b2ae35U;
 }
 
 /* These need an index that has slots. */

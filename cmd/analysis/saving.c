@@ -56,7 +56,7 @@ bool trc_save_tally(struct trc_slice_tables *tables, const struct trc_tally *tal
     TRC_EACH(entry, &saving.entries) {
         if (trc_array_last(&saving.entries) - entry >= TRC_PREFETCH_LEAD) {
             const struct trc_row *soon = &tally->rows.items[entry[TRC_PREFETCH_LEAD / 2].row];
-            trc_tally_prefetch(tally, entry[TRC_PREFETCH_LEAD].row);
+            trc_row_prefetch(&tally->rows.items[entry[TRC_PREFETCH_LEAD].row]);
             __builtin_prefetch(soon->summary.histogram.items);
             __builtin_prefetch(&tables->labels.items[soon->key.name]);
         }

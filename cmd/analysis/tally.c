@@ -174,7 +174,7 @@ bool trc_tally_merge(struct trc_tally *into, struct trc_tally *from)
     struct trc_row *rows = from->rows.items;
     for (uint32_t i = 0; i < from->rows.count; i++) {
         if (i + 2 * LEAD < from->rows.count) {
-            trc_tally_prefetch(into, (uint32_t)rows[i + 2 * LEAD].covered_until);
+            trc_row_prefetch(&into->rows.items[rows[i + 2 * LEAD].covered_until]);
             __builtin_prefetch(
                 into->rows.items[rows[i + LEAD].covered_until].summary.histogram.items);
             __builtin_prefetch(rows[i + LEAD].summary.histogram.items);

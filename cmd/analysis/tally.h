@@ -113,10 +113,9 @@ static inline const struct trc_meter_sums *trc_tally_meter_sums(const struct trc
 
 /* For a loop over rows that are not in order, and too many for the cache. Unless it is inlined
  * first, gcc finds that it has no effect, and drops the call. */
-static inline __attribute__((always_inline)) void trc_tally_prefetch(const struct trc_tally *tally,
-                                                                     uint32_t row)
+static inline __attribute__((always_inline)) void trc_row_prefetch(const struct trc_row *row)
 {
-    const char *bytes = (const char *)&tally->rows.items[row];
+    const char *bytes = (const char *)row;
     __builtin_prefetch(bytes);
     __builtin_prefetch(bytes + 64);
     __builtin_prefetch(bytes + 128);
