@@ -4,6 +4,10 @@
 #include "format/records.h"
 #include "format/timer_message.h"
 
+enum {
+    SMALL_CHUNK_EVENTS = 4096
+};
+
 static bool is_same_chunk(const struct trc_chunk *a, const struct trc_chunk *b)
 {
     return a->thread == b->thread && a->first_event == b->first_event && a->events == b->events &&
@@ -184,12 +188,14 @@ static bool make_room(struct trc_decoder *decoder, struct trc_block *block, size
     size_t open = block->spans.count;
     size_t entries = missing_begins + events;
     bool has_hidden = missing_begins || decoder->batch->hidden.len;
+    /* Room that is not touched takes no memory, but growing by steps leaves holes that do. */
+    size_t room = events > SMALL_CHUNK_EVENTS ? TRC_MAX_CHUNK_EVENTS : events;
     /* The last span is a spare, which takes the self time that belongs to no span. */
-    if (!trc_array_reserve(&block->spans, open + events + 1) ||
-        !trc_array_reserve(&block->events, entries + 1) ||
-        !trc_array_reserve(&block->times_ns, entries + 1) ||
-        !trc_array_reserve(&block->hidden_ns, has_hidden ? entries + 1 : 0) ||
-        !trc_array_reserve(&decoder->levels, open + events + 2) ||
+    if (!trc_array_reserve(&block->spans, open + room + 1) ||
+        !trc_array_reserve(&block->events, missing_begins + room + 1) ||
+        !trc_array_reserve(&block->times_ns, missing_begins + room + 1) ||
+        !trc_array_reserve(&block->hidden_ns, has_hidden ? missing_begins + room + 1 : 0) ||
+        !trc_array_reserve(&decoder->levels, open + room + 2) ||
         !trc_array_resize(&decoder->contexts, TRC_CONTEXT_COUNT))
         return false;
     block->events.count = block->times_ns.count = entries;

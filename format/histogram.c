@@ -22,6 +22,17 @@ static bool add_to_list(struct trc_histogram *histogram, unsigned bucket)
     return true;
 }
 
+/* Returns a copy of the counts or of the carries, for the buckets from `low` up to `high`; or NULL.
+ */
+static void *widened(const struct trc_histogram *histogram, const void *items, size_t item_size,
+                     unsigned low, unsigned high)
+{
+    char *copy = calloc(high - low, item_size);
+    if (copy && histogram->size)
+        memcpy(copy + (histogram->first - low) * item_size, items, histogram->size * item_size);
+    return copy;
+}
+
 /* Makes the counts reach `bucket`, and turns a list into counts. */
 static bool widen(struct trc_histogram *histogram, unsigned bucket)
 {
@@ -34,16 +45,18 @@ static bool widen(struct trc_histogram *histogram, unsigned bucket)
     }
     low -= low % OCTAVE;
     high += OCTAVE - high % OCTAVE;
-    uint16_t *counts = calloc(high - low, sizeof *counts);
-    if (!counts)
+    struct trc_histogram wider = {widened(histogram, histogram->items, sizeof(uint16_t), low, high),
+                                  .first = (uint16_t)low, .size = (uint16_t)(high - low)};
+    if (histogram->carries)
+        wider.carries = widened(histogram, histogram->carries, sizeof(uint64_t), low, high);
+    if (!wider.items || (histogram->carries && !wider.carries)) {
+        trc_histogram_free(&wider);
         return false;
+    }
     for (size_t i = 0; i < histogram->listed; i++)
-        counts[histogram->items[i] - low]++;
-    if (histogram->size)
-        memcpy(counts + histogram->first - low, histogram->items, histogram->size * sizeof *counts);
-    free(histogram->items);
-    *histogram = (struct trc_histogram){counts, histogram->carries, (uint16_t)low,
-                                        (uint16_t)(high - low), 0};
+        wider.items[histogram->items[i] - low]++;
+    trc_histogram_free(histogram);
+    *histogram = wider;
     return true;
 }
 
@@ -57,10 +70,10 @@ bool trc_histogram_add_many(struct trc_histogram *histogram, unsigned bucket, ui
     count += *low_bits;
     if (count > UINT16_MAX) {
         if (!histogram->carries)
-            histogram->carries = calloc(TRC_BUCKET_COUNT, sizeof *histogram->carries);
+            histogram->carries = calloc(histogram->size, sizeof *histogram->carries);
         if (!histogram->carries)
             return false;
-        histogram->carries[bucket] += count >> 16;
+        histogram->carries[bucket - histogram->first] += count >> 16;
     }
     *low_bits = (uint16_t)count;
     return true;
@@ -68,7 +81,7 @@ bool trc_histogram_add_many(struct trc_histogram *histogram, unsigned bucket, ui
 
 static uint64_t count_at(const struct trc_histogram *histogram, unsigned place)
 {
-    uint64_t carried = histogram->carries ? histogram->carries[histogram->first + place] : 0;
+    uint64_t carried = histogram->carries ? histogram->carries[place] : 0;
     return carried << 16 | histogram->items[place];
 }
 

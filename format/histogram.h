@@ -6,15 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum {
-    TRC_BUCKET_COUNT = 59 * 64
-};
-
 /* A trace can have a million timers, so a histogram starts as a list of the buckets that were hit,
  * and then counts in 16 bits over just the range in use. */
 struct trc_histogram {
     uint16_t *items;   /* the list while `size` is 0, and then the counts' low bits */
-    uint64_t *carries; /* the counts' other bits, by bucket; NULL until one needs them */
+    uint64_t *carries; /* the counts' other bits; NULL until one needs them */
     uint16_t first;    /* the bucket of items[0] */
     uint16_t size;
     uint16_t listed;
