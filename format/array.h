@@ -18,6 +18,7 @@
 #define TRC_COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 #define TRC_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TRC_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define TRC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 /* -1, 0 or 1, for sorting. */
 #define TRC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

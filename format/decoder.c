@@ -126,7 +126,7 @@ static bool decode_times(const Trc__Batch *batch, int64_t time_ns, int64_t end_n
         /* No branch on `has_rest`, which is a coin toss for spans of about 100 ns. */
         size_t has_rest = deltas[i] >> 7;
         uint64_t rest = *rests.at & -has_rest;
-        if (__builtin_expect(rest >= 0x80 || has_rest > rests.left, 0)) {
+        if (TRC_UNLIKELY(rest >= 0x80 || has_rest > rests.left)) {
             rest = trc_cursor_varint(&rests);
             if (rests.failed || time_ns > end_ns || rest > (uint64_t)(end_ns - time_ns) >> 7)
                 return false;

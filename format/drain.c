@@ -2,8 +2,6 @@
 
 #include "format/cell.h"
 
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-
 /* Returns the entry's body, or NULL if there is no whole entry at `offset`. */
 static const uint8_t *read_entry(const uint8_t *log, size_t log_size, size_t offset,
                                  struct trc_log_entry *entry)
@@ -201,15 +199,15 @@ encode_usual_records(struct trc_drain *drain, struct trc_cursor *cursor, struct 
         const struct trc_live_record *record = (const struct trc_live_record *)records.at;
         const struct trc_known_site *site = &drain->sites[record->tag % TRC_COUNT_OF(drain->sites)];
         uint32_t is_begin = site->is_begin, shape = site->shape;
-        if (unlikely(site->tag_and_chunk != (chunk_key | record->tag) ||
-                     site->form == TRC_OTHER_SITE || !trc_tick_line_holds(&line, record->ticks) ||
-                     !trc_pen_can_step(&pen, is_begin)))
+        if (TRC_UNLIKELY(
+                site->tag_and_chunk != (chunk_key | record->tag) || site->form == TRC_OTHER_SITE ||
+                !trc_tick_line_holds(&line, record->ticks) || !trc_pen_can_step(&pen, is_begin)))
             break;
         trc_cursor_take(&records, sizeof *record);
         const uint8_t *values = records.at;
         if (site->form == TRC_SITE_WITH_VALUES) {
             read_values(drain, shape, &records, true);
-            if (unlikely(records.failed))
+            if (TRC_UNLIKELY(records.failed))
                 break;
             most_events = trc_builder_is_full(builder) ? 0 : most_events;
         }

@@ -1,7 +1,5 @@
 #include "format/decoder_steps.h"
 
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-
 static bool read_values(struct trc_decoder *decoder, const struct trc_decoded_shape *shape,
                         struct trc_block *block, uint32_t span)
 {
@@ -10,7 +8,7 @@ static bool read_values(struct trc_decoder *decoder, const struct trc_decoded_sh
     if (end > TRC_MAX_CHUNK_VALUES + 1 || !trc_array_reserve(&block->values, end))
         return false;
     const uint32_t *numbers = decoder->shape_columns.items + shape->first_column;
-    if (unlikely(shape->may_repeat_keys || block->spans.items[span].first_value)) {
+    if (TRC_UNLIKELY(shape->may_repeat_keys || block->spans.items[span].first_value)) {
         for (size_t i = 0; i < shape->column_count; i++) {
             struct trc_value value;
             trc_column_next(&decoder->columns.items[numbers[i]], &value);
@@ -137,7 +135,7 @@ int64_t trc_pair_events(struct trc_decoder *decoder, struct trc_block *block, si
         uint32_t number = contexts[top.context].shapes[symbols[i]];
         spans[count] = (struct trc_span){time_ns,   time_ns, 0, shapes[number].name, depth,
                                          count + 1, 0,       0, TRC_KIND_SPAN,       0};
-        if (unlikely(depth + is_begin < shapes[number].least_reach)) {
+        if (TRC_UNLIKELY(depth + is_begin < shapes[number].least_reach)) {
             pairing.depth = depth;
             pairing.span_count = count;
             if (!pair_other_event(decoder, block, &pairing, symbols[i], first + i))

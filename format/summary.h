@@ -28,12 +28,12 @@ static inline bool trc_add_to_wide(unsigned __int128 *sum, uint64_t amount)
     word *words = (word *)sum;
     uint64_t low = words[0] + amount;
     words[0] = low;
-    return __builtin_expect(low < amount, 0) && !++words[1];
+    return TRC_UNLIKELY(low < amount) && !++words[1];
 }
 
 static inline void trc_summary_add_square(struct trc_summary *summary, uint64_t ns)
 {
-    if (__builtin_expect(ns > UINT32_MAX, 0))
+    if (TRC_UNLIKELY(ns > UINT32_MAX))
         summary->squares_carry += __builtin_add_overflow(
             summary->sum_of_squares, (unsigned __int128)ns * ns, &summary->sum_of_squares);
     else if (trc_add_to_wide(&summary->sum_of_squares, ns * ns))

@@ -19,7 +19,7 @@ enum {
     PERIOD_NS = 500 * 1000 * 1000,
     FIRST_PERIOD_NS = 10 * 1000 * 1000,
     SUMMARY_PERIOD_NS = 2000 * 1000 * 1000,
-    MOST_HELPERS = 15,
+    MOST_HELPERS = TRC_MOST_WRITERS - 1,
     /* One writer keeps up with about two threads that do nothing but record. */
     ROUNDS_BEHIND_PER_HELPER = 8,
 };
@@ -35,6 +35,7 @@ static struct background {
     uint32_t leader_state; /* atomic */
     pthread_t helpers[MOST_HELPERS];
     unsigned helper_count;
+    unsigned writer_count; /* atomic; of those that have begun to run */
     struct trc_trace_file file;
     uint64_t stop_ticks;    /* atomic; not 0 once the recording is to stop */
     uint32_t flushes_asked; /* atomic */
@@ -54,7 +55,7 @@ static bool is_stopping(void)
  * blame the program for that. */
 extern void lsan_disable(void) __asm__("__lsan_disable") __attribute__((weak));
 
-static void become_writer(void)
+static void become_ours(void)
 {
     if (lsan_disable)
         lsan_disable();
@@ -62,6 +63,13 @@ static void become_writer(void)
     if (trc_hooks_ignore_thread)
         trc_hooks_ignore_thread();
     prctl(PR_SET_NAME, "trc writer");
+}
+
+static void become_writer(void)
+{
+    become_ours();
+    unsigned place = __atomic_fetch_add(&background.writer_count, 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&trc_session.writer_tids[place], (uint32_t)gettid(), __ATOMIC_RELAXED);
 }
 
 /* Returns how many threads had called for a writer. */
@@ -129,14 +137,17 @@ static void fail_unless(bool has_memory)
         trc_trace_file_fail(&(struct trc_error){.number = ENOMEM});
 }
 
+/* A young recording is rewritten more often, so that a short program that dies loses little. */
 static void rewrite_summary_if_due(bool is_flush)
 {
     bool is_wanted = is_flush && __atomic_load_n(&background.flush_wants_file, __ATOMIC_RELAXED);
     if (!is_wanted && trc_monotonic_ns() < background.summary_due_ns)
         return;
+    int64_t age_ns = trc_lane_time_of(trc_ticks());
     /* Half a period early, since this is looked at only once in each. */
-    background.summary_due_ns = trc_monotonic_ns() + SUMMARY_PERIOD_NS - PERIOD_NS / 2;
-    trc_trace_file_rewrite(&background.file, trc_lane_time_of(trc_ticks()));
+    background.summary_due_ns =
+        trc_monotonic_ns() + TRC_MIN(age_ns / 2, SUMMARY_PERIOD_NS) - PERIOD_NS / 2;
+    trc_trace_file_rewrite(&background.file, age_ns);
 }
 
 static unsigned serve_all_lanes(struct trc_drain **drain, bool is_flush)
@@ -244,7 +255,7 @@ int trc_background_start(bool may_be_in_handler)
     int failure = trc_spawn(&background.leader, lead, NULL);
     settle_leader(failure ? LEADER_FAILED : LEADER_STARTED);
     if (!failure)
-        trc_errands_prepare(become_writer);
+        trc_errands_prepare(become_ours);
     return failure;
 }
 

@@ -63,13 +63,6 @@ static void wait_for_end(void)
         syscall(SYS_futex, lender.tid, FUTEX_WAIT, tid, &(struct timespec){.tv_sec = 1}, NULL, 0);
 }
 
-static void forget_lender(void)
-{
-    struct lender old = lender;
-    lender = (struct lender){0};
-    munmap(old.stack, old.stack_size);
-}
-
 void trc_errands_prepare(void (*set_up)(void))
 {
     if (lender.is_described || !can_borrow())
@@ -84,7 +77,7 @@ void trc_errands_prepare(void (*set_up)(void))
         return;
     pthread_attr_setstack(&attributes, lender.stack, lender.stack_size);
     if (pthread_create(&lender.thread, &attributes, lend, NULL) != 0) {
-        forget_lender();
+        munmap(lender.stack, lender.stack_size);
         return;
     }
     while (!__atomic_load_n(&lender.is_described, __ATOMIC_ACQUIRE))
@@ -95,8 +88,11 @@ void trc_errands_release(void)
 {
     if (!lender.is_described || lender.process != getpid())
         return;
-    pthread_join(lender.thread, NULL);
-    forget_lender();
+    /* Forgotten first, since a child may be forked at any moment. */
+    struct lender old = lender;
+    lender = (struct lender){0};
+    pthread_join(old.thread, NULL);
+    munmap(old.stack, old.stack_size);
 }
 
 static int run(void *errand)

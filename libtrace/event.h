@@ -45,7 +45,6 @@ static inline const char *trc_or_null(const char *text)
 
 #define TRC_HOT static inline __attribute__((always_inline))
 #define TRC_APART static __attribute__((noinline))
-#define TRC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 TRC_HOT void trc_event_write_values(const struct trc_event *event, uint8_t *at)
 {

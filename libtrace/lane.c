@@ -128,6 +128,7 @@ static void drain_lane(struct trc_lane *lane, enum trc_lane_service service,
     struct visit visit = {.lane = lane, .slot = lane->unit.slot};
     if (!look_at_lane(&visit, service, drain))
         return;
+    __atomic_fetch_add(&trc_session.services, 1, __ATOMIC_RELAXED);
     if ((!trc_ledger_is_kept() || sum_backlog(&visit, drain)) &&
         (trc_ledger_is_summary() || write_backlog(&visit, drain, file)) && visit.thread.ended) {
         TRC_LOCK_TO_END_OF_BLOCK;

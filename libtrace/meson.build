@@ -23,6 +23,7 @@ recorder_sources = files(
   'meters.c',
   'named.c',
   'overhead.c',
+  'patience.c',
   'policy.c',
   'query.c',
   'query_frames.c',

@@ -52,6 +52,8 @@ void trc_session_close(enum trc_live_ending ending)
     trc_held_close(&session->trace, ending != TRC_LIVE_LEAVE_TO_PARENT);
     session->free_lanes = NULL;
     session->generation = session->thread_count = 0;
+    for (size_t i = 0; i < TRC_MOST_WRITERS; i++)
+        __atomic_store_n(&session->writer_tids[i], 0, __ATOMIC_RELAXED);
     __atomic_store_n(&session->frame_count, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&session->ended_count, 0, __ATOMIC_RELAXED);
     trc_wake_all(&session->ended_count);

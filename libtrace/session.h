@@ -12,6 +12,7 @@
 
 enum {
     TRC_MAX_LANES = 1 << 16,
+    TRC_MOST_WRITERS = 16,
     TRC_MOST_ENDED = 64, /* new threads wait on `ended_count` while it is this high */
 };
 
@@ -40,6 +41,8 @@ struct trc_session {
     uint64_t keep;        /* atomic */
     uint64_t frame_count; /* atomic */
     uint32_t wakeups;     /* atomic; counts the calls for a writer */
+    uint32_t services;    /* atomic; counts the times that a writer has drained a lane */
+    uint32_t writer_tids[TRC_MOST_WRITERS]; /* atomic; or 0 */
 
     struct trc_held_file trace; /* the writers' while they run */
     struct trc_live_file live;

@@ -1,5 +1,6 @@
 #include "libtrace/slow_path.h"
 
+#include "libtrace/patience.h"
 #include "libtrace/registry.h"
 #include "libtrace/ring.h"
 #include "libtrace/session.h"
@@ -198,6 +199,7 @@ static bool add_to_ring(struct trc_recording_thread *thread, struct trc_event *e
 static void place(struct trc_recording_thread *thread, struct trc_event *event, uintptr_t frame)
 {
     struct wait wait = {0};
+    struct trc_patience patience = {0};
     uint32_t generation = thread->generation;
     while ((event || thread->has_spill) &&
            generation == __atomic_load_n(&trc_generation_, __ATOMIC_RELAXED)) {
@@ -211,6 +213,7 @@ static void place(struct trc_recording_thread *thread, struct trc_event *event, 
         }
         if (!wait.site && thread == &trc_this_thread)
             wait = (struct wait){trc_registry_own_site(TRC_KIND_SPAN, TRC_WAIT_NAME), trc_ticks()};
+        trc_patience_check(&patience);
         trc_ring_wait(thread->slot);
     }
 }

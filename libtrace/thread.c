@@ -3,6 +3,7 @@
 #include "format/cell.h"
 #include "libtrace/identity.h"
 #include "libtrace/meters.h"
+#include "libtrace/patience.h"
 #include "libtrace/session.h"
 
 #include <errno.h>
@@ -116,10 +117,12 @@ struct trc_thread_entry trc_thread_self(void)
 
 static void let_writer_catch_up(void)
 {
+    struct trc_patience patience = {0};
     uint32_t ended;
     while (TRC_IS_ON_() && !trc_session_drops() &&
            (ended = __atomic_load_n(&trc_session.ended_count, __ATOMIC_RELAXED)) >=
                TRC_MOST_ENDED) {
+        trc_patience_check(&patience);
         trc_session_call_writer();
         trc_wait_while(&trc_session.ended_count, ended, LOOK_AGAIN_NS);
     }

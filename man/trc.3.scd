@@ -271,7 +271,8 @@ struct trc_thread_entry {
 
 *trc_snapshot*(_path_)
 	Write what the recording holds now to _path_, as a finished trace, and go
-	on. _path_ is taken as it is, and a file there is replaced.
+	on. _path_ is taken as it is, and a file there is replaced. The snapshot is no
+	more readable than the trace.
 
 *trc_pause*(), *trc_resume*()
 	Between these no thread begins or marks anything. Spans and activities that
@@ -434,7 +435,8 @@ and *trc_flush*() give the first error that the recording met, such as
 
 *-EDEADLK*
 	The call is in a signal handler that interrupted *trc_start*(), *trc_stop*(),
-	*trc_flush*() or *trc_snapshot*().
+	*trc_flush*() or *trc_snapshot*(). Or the recording stopped, because a handler
+	held a lock that the writer needed; see the limits in *trc*(7).
 
 # BUILDING WITH IT
 

@@ -198,6 +198,10 @@ limits of the file.
 |  live threads that have recorded
 :  65,536
 :  recording stops with ENOMEM
+|  a handler's wait at a full ring, if it has interrupted malloc() and the writer
+   needs the same lock
+:  about 3 seconds
+:  recording stops with EDEADLK
 
 # COMING FROM OTHER LIBRARIES
 

@@ -160,7 +160,7 @@ static __attribute__((noinline)) bool find_rows(struct trc_tally *tally,
         if (span->flags & TRC_SPAN_LEFT_OUT) {
             row = TRC_NONE;
             caller = key.parent;
-        } else if (__builtin_expect(!trc_row_slot_holds(slot, key), 0)) {
+        } else if (TRC_UNLIKELY(!trc_row_slot_holds(slot, key))) {
             caller = row = find_other_row(tally, key, place->hash);
             index = tally->index;
             if (row == TRC_NONE)

@@ -1,6 +1,8 @@
 """The recorder in signal handlers, destructors, crowds of threads and other awkward places."""
+import errno
 import os
 import signal
+import time
 
 import pytest
 
@@ -116,3 +118,19 @@ def test_null_empty_and_huge_names_are_recorded(trc, scenario):
         ("long value", {"string": "v" * 256 * 1024})]
     assert lines[0]["thread"] == "t" * 127
     assert trc.stats("app.trc")["shortened"] >= 1
+
+
+@pytest.mark.unsanitized("a sanitizer has its own malloc")
+def test_a_handler_that_holds_the_lock_that_the_writer_needs_does_not_hang(trc, scenario):
+    reported = scenario("handler_locks_the_writer_out", env={"MALLOC_ARENA_MAX": "1"})
+    assert reported == {"stop": -errno.EDEADLK}
+    assert 0 < counts(trc, "app.trc", status=3)["handler"] < 200000
+
+
+def test_a_thread_with_blocked_signals_waits_for_a_stalled_pipe(trc, scenario, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with scenario.running("record_with_signals_blocked", "pipe", 2000000):
+        with open(tmp_path / "pipe", "rb") as pipe:
+            time.sleep(6)
+            (tmp_path / "app.trc").write_bytes(pipe.read())
+    assert counts(trc, "app.trc")["work"] == 2000000

@@ -1,6 +1,7 @@
 /* Programs that handle signals. */
 #include "scenario.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -67,7 +68,46 @@ static void blocked_signals(char **words UNUSED)
     stop();
 }
 
+static void fill_the_ring(int signal_number UNUSED)
+{
+    record_spans("handler", 200000);
+}
+
+static ssize_t raise_on_write(void *cookie UNUSED, const char *bytes UNUSED, size_t size)
+{
+    raise(SIGUSR1);
+    return (ssize_t)size;
+}
+
+/* malloc_stats() prints while it holds an arena's lock, so the signal surely comes under that. */
+static void handler_locks_the_writer_out(char **words UNUSED)
+{
+    static char line[256];
+    FILE *usual = stderr,
+         *raising = fopencookie(NULL, "w", (cookie_io_functions_t){.write = raise_on_write});
+    setvbuf(raising, line, _IOLBF, sizeof line);
+    signal(SIGUSR1, fill_the_ring);
+    start();
+    stderr = raising;
+    malloc_stats();
+    stderr = usual;
+    report("stop", trc_stop());
+}
+
+/* As a server's threads do, which is no sign of a handler that holds a lock. */
+static void record_with_signals_blocked(char **words)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, NULL);
+    REQUIRE(trc_start(words[0], NULL) == 0);
+    record_spans("work", number(words[1]));
+    stop();
+}
+
 const struct scenario signal_scenarios[] = {
+    {"handler_locks_the_writer_out", handler_locks_the_writer_out},
+    {"record_with_signals_blocked", record_with_signals_blocked},
     {"interrupted_spans", interrupted_spans},
     {"blocked_signals", blocked_signals},
     {NULL, NULL},
