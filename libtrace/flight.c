@@ -76,20 +76,25 @@ bool trc_flight_snapshot(const char *source, const char *path, struct trc_error 
 {
     TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
     TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {0};
-    struct stat status;
+    struct stat own, status;
     char suffix[32];
     snprintf(suffix, sizeof suffix, ".%d" TRC_TEMPORARY_SUFFIX, gettid());
     if (!trc_trace_add_file(&trace, source, false, error) || !trc_trace_finish(&trace, error))
         return false;
+    if (fstat(trace.files.items[0].descriptor, &own) != 0)
+        return trc_fail_errno(error, errno, "cannot read the trace");
     if (stat(path, &status) == 0 &&
-        (!S_ISREG(status.st_mode) || status.st_ino == trace.files.items[0].inode))
+        (!S_ISREG(status.st_mode) || (status.st_ino == own.st_ino && status.st_dev == own.st_dev)))
         return trc_fail_errno(error, S_ISDIR(status.st_mode) ? EISDIR : EINVAL, "%s", path);
     /* Without a live file, nothing tells a reader that the program runs. */
     TRC_EACH(recording, &trace.recordings)
         if (!recording->has_end)
             recording->end.ending = TRC_ENDING_RUNNING;
-    if (!trc_replacement_create(&copy, path, suffix, error) ||
-        !trc_copy_trace(&trace, false, copy.descriptor, path, error))
+    if (!trc_replacement_create(&copy, path, suffix, error))
+        return false;
+    /* It holds the same data, so it is no more readable than the trace. */
+    fchmod(copy.descriptor, copy.status.st_mode & own.st_mode & 0666);
+    if (!trc_copy_trace(&trace, false, copy.descriptor, path, error))
         return false;
     if (rename(copy.path, path) != 0)
         return trc_fail_errno(error, errno, "cannot rename a file");

@@ -120,3 +120,9 @@ def test_the_window_that_the_note_names_has_no_gap_and_passes_a_gate(trc, scenar
         assert trc("check", "-c", "trc.yaml", *words).err == ""
         rounds = progress(trc, *words)
         assert rounds.stop == ROUNDS and len(rounds) > 1000
+
+
+def test_a_snapshot_is_no_more_readable_than_its_trace(scenario, tmp_path):
+    (tmp_path / "app.trc").touch(0o600)
+    assert scenario("flood", "app.trc", 10, "snapshot")["snapshot"] == 0
+    assert (tmp_path / "snapshot.trc").stat().st_mode & 0o777 == 0o600
