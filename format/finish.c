@@ -57,7 +57,9 @@ static bool report_state(struct trc_trace *trace, const struct trc_recording *re
          "is a slice of a recording that is given too, so its events count twice", ""},
         {end->ending == TRC_ENDING_DIED, false,
          "ends where the program died; spans that were open count as partial", ""},
-        {end->ending == TRC_ENDING_RUNNING, false,
+        {end->ending == TRC_ENDING_RUNNING && recording->header.is_summary, false,
+         "is a summary from before the program's end, so all that came later is missing", ""},
+        {end->ending == TRC_ENDING_RUNNING && !recording->header.is_summary, false,
          "was read while the program was running; spans that were open count as partial", ""},
     };
     for (size_t i = 0; i < TRC_COUNT_OF(states); i++)

@@ -150,8 +150,9 @@ static int begin_recording(uint32_t generation, enum occasion occasion)
         failure = trc_destination_claim(&control.destination, &header, &trc_session.trace);
     failure = failure ? failure : open_session(&header);
     failure = failure ? failure : trc_background_start(occasion == BY_EVENT_MAYBE_IN_HANDLER);
-    /* So that the file has its header, however soon the program dies. An event does not wait. */
-    if (!failure && occasion == BY_CALL)
+    /* So that the file has its header, however soon the program dies. An event leaves that to the
+     * live file, if there is one. */
+    if (!failure && (occasion == BY_CALL || (occasion == BY_EVENT && header.is_summary)))
         trc_background_flush();
     TRC_LOCK_TO_END_OF_BLOCK;
     if (failure)

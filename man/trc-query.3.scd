@@ -92,8 +92,9 @@ ends during *trc_pause*() is left out, as in *trc stats --frames*.
 
 With *TRC_MODE=summary* the file has only the figures of each thread's timers,
 meters, instants and counters, so its size does not depend on how long the program
-runs. It is written whole under a temporary name, and renamed: every 2 seconds,
-at *trc_flush*() and at the stop. A program that is killed, or ends in *\_exit*(2) or
+runs. It is written whole under a temporary name, and renamed: after 10 ms, then
+every half second, and every 2 seconds once the run is older; also at *trc_flush*() and
+at the stop. A program that is killed, or ends in *\_exit*(2) or
 *execve*(2), leaves the last copy: the spans then open are partial, and all that came
 later is lost. So call *trc_stop*() before those two. Activities that are open count only
 at the stop. A pipe is written once, at the stop.

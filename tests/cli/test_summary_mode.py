@@ -41,7 +41,8 @@ def test_a_killed_program_leaves_its_last_copy(summarize, scenario, trc, words):
     summarize("killed", *words, status=-signal.SIGKILL)
     assert scenario.files() == {"app.trc"}
     stats = trc.stats("app.trc")
-    assert not stats["damaged"]
+    assert not stats["damaged"] and stats["unfinished"]
+    assert "all that came later is missing" in trc("stats", "app.trc").err
     assert {row["name"]: (row["count"], row["partial"]) for row in stats["spans"]} == {
         "open": (1, 1), "kept": (1000, 0)}
 
