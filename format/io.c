@@ -24,19 +24,6 @@ bool trc_read_at(int descriptor, void *bytes, size_t size, uint64_t offset)
     return true;
 }
 
-bool trc_write_at(int descriptor, const void *bytes, size_t size, uint64_t offset)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t count =
-            pwrite(descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
 bool trc_write_all(int descriptor, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {

@@ -9,7 +9,6 @@
 /* Meeting the end of the file is ENODATA. */
 bool trc_read_at(int descriptor, void *bytes, size_t size, uint64_t offset);
 
-bool trc_write_at(int descriptor, const void *bytes, size_t size, uint64_t offset);
 bool trc_write_all(int descriptor, const void *bytes, size_t size);
 
 /* Returns a descriptor of a new file with no name, under TMPDIR, or -1. */

@@ -15,6 +15,10 @@
 #define MADV_POPULATE_WRITE 23
 #endif
 
+enum {
+    LOG_WINDOW_SIZE = 32 << 10
+};
+
 void *trc_map_memory(void *at, size_t size)
 {
     void *memory = mmap(at, size, PROT_READ | PROT_WRITE,
@@ -63,7 +67,7 @@ static void *map_file(struct trc_live_file *live, uint64_t offset, size_t size, 
         return NULL;
     /* Readahead would make large pages that reach into the holes, and those need blocks too. */
     madvise(memory, size, MADV_RANDOM);
-    if (populate(memory, TRC_LIVE_HEADER_SIZE))
+    if (populate(memory, whole_pages(reserved)))
         return memory;
     munmap(memory, size);
     return NULL;
@@ -99,26 +103,45 @@ bool trc_live_open(struct trc_live_file *live, const struct trc_held_file *trace
     return live->header;
 }
 
+static void close_log_window(struct trc_live_file *live)
+{
+    uint8_t *window = __atomic_exchange_n(&live->log_window, NULL, __ATOMIC_SEQ_CST);
+    if (window)
+        munmap(window, whole_pages(LOG_WINDOW_SIZE));
+}
+
+/* `place` counts from the start of the first unit, through the log's others. */
+static bool open_log_window(struct trc_live_file *live, size_t place)
+{
+    struct trc_live_header *header = live->header;
+    uint32_t *unit = &header->log_units[place / TRC_UNIT_SIZE];
+    if (place >= TRC_UNIT_SIZE && !*unit) {
+        *unit = header->unit_count;
+        __atomic_store_n(&header->unit_count, *unit + 1, __ATOMIC_RELEASE);
+    }
+    size_t size = whole_pages(LOG_WINDOW_SIZE);
+    uint64_t offset = (uint64_t)*unit * TRC_UNIT_SIZE + place % TRC_UNIT_SIZE / size * size;
+    live->log_window = map_file(live, offset, size, size);
+    return live->log_window;
+}
+
+/* Through a mapping: a write() for each new name would cost ten times as much. */
 void trc_live_copy_log(struct trc_live_file *live, const uint8_t *log, uint32_t size)
 {
     struct trc_live_header *header = live->header;
+    size_t window_size = whole_pages(LOG_WINDOW_SIZE);
     while (live->file.is_open && header->log_size < size) {
         size_t place = TRC_LIVE_HEADER_SIZE + header->log_size;
-        uint32_t part =
-            (uint32_t)TRC_MIN(size - header->log_size, TRC_UNIT_SIZE - place % TRC_UNIT_SIZE);
-        uint32_t *unit = &header->log_units[place / TRC_UNIT_SIZE];
-        if (place >= TRC_UNIT_SIZE && !*unit) {
-            *unit = header->unit_count;
-            __atomic_store_n(&header->unit_count, *unit + 1, __ATOMIC_RELEASE);
-        }
-        uint64_t offset = (uint64_t)*unit * TRC_UNIT_SIZE + place % TRC_UNIT_SIZE;
-        int descriptor = descriptor_for(live, offset + part);
-        if (descriptor < 0 || !trc_write_at(descriptor, log + header->log_size, part, offset)) {
+        if (!live->log_window && !open_log_window(live, place)) {
             header->lacks_room = true;
             return;
         }
-        live->disk_size += part;
+        size_t room = window_size - place % window_size;
+        uint32_t part = (uint32_t)TRC_MIN(size - header->log_size, room);
+        memcpy(live->log_window + place % window_size, log + header->log_size, part);
         __atomic_store_n(&header->log_size, header->log_size + part, __ATOMIC_RELEASE);
+        if (part == room)
+            close_log_window(live);
     }
 }
 
@@ -165,6 +188,7 @@ void trc_live_close(struct trc_live_file *live, enum trc_live_ending ending)
 {
     if (ending == TRC_LIVE_REMOVE && live->file.is_open && trc_held_is_in_place(&live->file))
         unlink(live->file.path);
+    close_log_window(live);
     struct trc_live_header *header = __atomic_exchange_n(&live->header, NULL, __ATOMIC_SEQ_CST);
     if (header)
         munmap(header, TRC_LIVE_HEADER_SIZE);

@@ -10,6 +10,7 @@ struct trc_live_file {
     struct trc_held_file file;
     struct trc_live_header *header; /* NULL while there is no recording */
     uint64_t disk_size;
+    uint8_t *log_window; /* the mapped part of the log in which its end is; or NULL */
 };
 
 /* A slot's mapping. */
