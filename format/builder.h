@@ -185,6 +185,15 @@ static inline void trc_pen_step(struct trc_pen *pen, uint32_t is_begin, uint32_t
     pen->top += 2 * (ptrdiff_t)is_begin - 1;
 }
 
+/* The outermost open span that has a `source`; past the top if there is none. */
+static inline struct trc_open_span *trc_pen_first_unsettled(const struct trc_pen *pen)
+{
+    struct trc_open_span *span = pen->top;
+    while (span->source)
+        span--;
+    return span + 1;
+}
+
 /* Call it for each open span with a `source`, outermost first, after putting the pen down. */
 void trc_builder_settle(struct trc_builder *builder, struct trc_open_span *span,
                         const struct trc_value *values);

@@ -171,13 +171,10 @@ read_values(struct trc_drain *drain, uint32_t number, struct trc_cursor *records
     }
 }
 
-static void settle_open_spans(struct trc_drain *drain, struct trc_open_span *top,
-                              const uint8_t *end)
+static void settle_open_spans(struct trc_drain *drain, struct trc_open_span *first,
+                              const struct trc_open_span *top, const uint8_t *end)
 {
-    struct trc_open_span *span = top;
-    while (span->source)
-        span--;
-    while (span++ < top) {
+    for (struct trc_open_span *span = first; span <= top; span++) {
         struct trc_cursor values =
             trc_cursor_of(span->source, (size_t)(end - (const uint8_t *)span->source));
         read_values(drain, span->shape, &values, false);
@@ -215,7 +212,7 @@ encode_usual_records(struct trc_drain *drain, struct trc_cursor *cursor, struct 
                      values);
     }
     trc_pen_put_down(&pen);
-    settle_open_spans(drain, pen.top, records.at);
+    settle_open_spans(drain, trc_pen_first_unsettled(&pen), pen.top, records.at);
     *cursor = records;
 }
 

@@ -7,6 +7,7 @@
 struct plain_shape {
     uint32_t chunk_number; /* for which it holds */
     uint32_t shape;
+    uint32_t label;
 };
 
 struct slice {
@@ -104,10 +105,8 @@ static bool add_begin(struct slice *slice, const struct trc_block *block,
     uint32_t shape = trc_builder_shape(slice->builder, kind, label, slice->values, count);
     if (shape == TRC_NONE)
         return trc_out_of_memory(error);
-    if (is_plain) {
-        plain->chunk_number = slice->chunk_number;
-        plain->shape = shape;
-    }
+    if (is_plain)
+        *plain = (struct plain_shape){slice->chunk_number, shape, label};
     trc_builder_add(slice->builder, shape, time_ns, slice->values);
     return true;
 }
@@ -172,6 +171,67 @@ static void bridge_gap(struct slice *slice, const struct trc_block *block)
     slice->last_ns = block->start_ns;
 }
 
+static inline const struct trc_span *span_of(const struct trc_block *block, size_t event)
+{
+    return &block->spans.items[trc_event_span(block->events.items[event])];
+}
+
+static inline bool is_usual(const struct trc_span *span)
+{
+    return !(span->kind | span->flags | span->first_value);
+}
+
+/* The hot loop. From event `first`, and not past `end`, it takes the begins and ends of kept spans
+ * that have no metadata, follow no hidden time, and whose shapes the chunk has. Returns where it
+ * stopped. */
+static __attribute__((noinline)) size_t
+add_usual_events(struct slice *slice, const struct trc_block *block, size_t first, size_t end)
+{
+    if (!slice->is_building || slice->hidden_ns || trc_builder_is_full(slice->builder))
+        return first;
+    struct trc_pen pen = trc_pen_take(slice->builder);
+    const struct trc_open_span *outside = slice->stack.spans.items;
+    int64_t offset_ns = slice->tables.recording->offset_ns;
+    bool *is_kept = slice->is_kept.items;
+    size_t i = first;
+    for (end = TRC_MIN(end, first + TRC_MAX_CHUNK_EVENTS - pen.event_count); i < end; i++) {
+        const struct trc_span *span = span_of(block, i);
+        struct plain_shape plain = slice->plain_shapes.items[span->name];
+        uint32_t is_begin = !trc_event_is_end(block->events.items[i]);
+        bool follows_hidden = !is_kept[span->depth + 1 - is_begin] & (pen.top != outside);
+        if (TRC_UNLIKELY(!is_usual(span) || follows_hidden ||
+                         plain.chunk_number != slice->chunk_number ||
+                         !trc_pen_can_step(&pen, is_begin)))
+            break;
+        is_kept[span->depth + 1] = true;
+        trc_pen_step(&pen, is_begin, plain.shape, plain.label, block->times_ns.items[i] - offset_ns,
+                     span);
+    }
+    trc_pen_put_down(&pen);
+    for (struct trc_open_span *open = trc_pen_first_unsettled(&pen); open <= pen.top; open++)
+        trc_builder_settle(slice->builder, open, NULL);
+    if (i > first)
+        slice->last_ns = block->times_ns.items[i - 1];
+    return i;
+}
+
+/* An event from `implied` on is written only for the hidden time before it. */
+static bool add_any_event(struct slice *slice, const struct trc_block *block, size_t index,
+                          size_t implied, struct trc_error *error)
+{
+    bool *is_kept = slice->is_kept.items;
+    uint32_t event = block->events.items[index];
+    const struct trc_span *span = &block->spans.items[trc_event_span(event)];
+    int64_t hidden_ns = block->hidden_ns.count ? block->hidden_ns.items[index] : 0;
+    bool was_in_kept_span = is_kept[span->depth + trc_event_is_end(event)];
+    slice->hidden_ns +=
+        was_in_kept_span ? hidden_ns : block->times_ns.items[index] - slice->last_ns;
+    slice->last_ns = block->times_ns.items[index];
+    is_kept[span->depth + 1] = !(span->flags & TRC_SPAN_LEFT_OUT);
+    return !is_kept[span->depth + 1] || (index >= implied && !slice->hidden_ns) ||
+           add_event(slice, block, event, error);
+}
+
 static bool add_block(struct slice *slice, const struct trc_block *block, size_t job,
                       struct trc_error *error)
 {
@@ -187,18 +247,11 @@ static bool add_block(struct slice *slice, const struct trc_block *block, size_t
     slice->open_self_ns =
         block->open.count ? block->spans.items[*trc_array_last(&block->open)].self_ns : 0;
     size_t implied = first_implied_end(slice, block, job);
+    bool may_be_usual = !block->holds_activities && !block->hidden_ns.count;
     for (size_t i = 0; i < block->events.count; i++) {
-        uint32_t event = block->events.items[i];
-        const struct trc_span *span = &block->spans.items[trc_event_span(event)];
-        int64_t hidden_ns = block->hidden_ns.count ? block->hidden_ns.items[i] : 0;
-        bool was_in_kept_span = is_kept[span->depth + trc_event_is_end(event)];
-        slice->hidden_ns +=
-            was_in_kept_span ? hidden_ns : block->times_ns.items[i] - slice->last_ns;
-        slice->last_ns = block->times_ns.items[i];
-        is_kept[span->depth + 1] = !(span->flags & TRC_SPAN_LEFT_OUT);
-        if (!is_kept[span->depth + 1] || (i >= implied && !slice->hidden_ns))
-            continue;
-        if (!add_event(slice, block, event, error))
+        if (may_be_usual && is_usual(span_of(block, i)))
+            i = add_usual_events(slice, block, i, implied);
+        if (i < block->events.count && !add_any_event(slice, block, i, implied, error))
             return false;
     }
     return true;
