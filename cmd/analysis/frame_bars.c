@@ -5,15 +5,27 @@ enum {
     MAX_TIMERS_IN_A_BAR = 16,
 };
 
-static int compare_self_times(const void *left, const void *right, void *road)
+static bool is_larger(const struct trc_growth *a, const struct trc_growth *b,
+                      const struct trc_road *road)
 {
-    const struct trc_growth *a = left, *b = right;
-    int order = TRC_COMPARE(b->self_ns, a->self_ns);
-    return order ? order
-                 : trc_text_compare(trc_road_name(road, a->name), trc_road_name(road, b->name));
+    return a->self_ns != b->self_ns
+               ? a->self_ns > b->self_ns
+               : trc_text_compare(trc_road_name(road, a->name), trc_road_name(road, b->name)) < 0;
 }
 
-static bool show_frame(struct trc_frame_bar *bar, struct trc_slow_frame *frame,
+/* Keeps the largest in order, with a place to spare. Sorting all of a frame's thousands of timers
+ * would take most of a report's time. */
+static void offer_timer(struct trc_slow_frame *shown, const struct trc_growth *timer,
+                        const struct trc_road *road)
+{
+    struct trc_growth *place = shown->grown.items + shown->grown.count;
+    for (; place > shown->grown.items && is_larger(timer, place - 1, road); place--)
+        place[0] = place[-1];
+    *place = *timer;
+    shown->grown.count += shown->grown.count < MAX_TIMERS_IN_A_BAR;
+}
+
+static bool show_frame(struct trc_frame_bar *bar, const struct trc_slow_frame *frame,
                        const struct trc_road *road)
 {
     struct trc_slow_frame *shown = &bar->slowest;
@@ -22,13 +34,11 @@ static bool show_frame(struct trc_frame_bar *bar, struct trc_slow_frame *frame,
     shown->duration_ns = frame->duration_ns;
     shown->grown.count = 0;
     bar->self_ns = 0;
-    if (frame->grown.count)
-        qsort_r(frame->grown.items, frame->grown.count, sizeof *frame->grown.items,
-                compare_self_times, (void *)road);
+    if (!trc_array_reserve(&shown->grown, MAX_TIMERS_IN_A_BAR + 1))
+        return false;
     TRC_EACH(timer, &frame->grown) {
         bar->self_ns += timer->self_ns;
-        if (shown->grown.count < MAX_TIMERS_IN_A_BAR && !trc_array_push(&shown->grown, *timer))
-            return false;
+        offer_timer(shown, timer, road);
     }
     return true;
 }
