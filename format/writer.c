@@ -8,6 +8,7 @@
 
 enum {
     WRITE_SIZE = 256 << 10,
+    LABELS_FIELD = 2, /* of a LabelTable */
     ATTACHMENT_FIELD = TRC__RECORD__BODY_ATTACHMENT,
     IMPORTED_TABLE_LEVEL = 9, /* names can be half of an import, and no program waits for it */
     INDEX_PART_ENTRIES = 1024,
@@ -69,23 +70,12 @@ static void *allocate_messages(struct trc_writer *writer, size_t count, size_t m
 static void add_label_record(struct trc_writer *writer, size_t first)
 {
     Trc__LabelTable table = TRC__LABEL_TABLE__INIT;
-    table.n_labels = writer->labels.count - first;
-    table.first_index = writer->label_count - (uint32_t)table.n_labels;
-    if (!table.n_labels)
+    table.base.n_unknown_fields = (unsigned)(writer->labels.count - first);
+    if (!table.base.n_unknown_fields)
         return;
-    table.labels = allocate_messages(writer, table.n_labels, sizeof **table.labels);
-    if (!table.labels)
-        return;
-    for (size_t i = 0; i < table.n_labels; i++) {
-        struct trc_text text = writer->labels.items[first + i];
-        trc__label__init(table.labels[i]);
-        /* Nothing refers to those of an import, and a hash does not compress. */
-        if (!writer->header.imported_from)
-            table.labels[i]->guid = trc_guid_of(text.bytes, text.size);
-        table.labels[i]->text = trc_bytes_field(text.bytes, text.size);
-    }
+    table.base.unknown_fields = writer->labels.items + first;
+    table.first_index = writer->label_count - table.base.n_unknown_fields;
     trc_frame_add(&writer->frames, TRC_RECORD(writer->header.recording, LABELS, labels, &table));
-    free(table.labels);
 }
 
 static void add_thread_record(struct trc_writer *writer, size_t first)
@@ -103,19 +93,13 @@ static void add_thread_record(struct trc_writer *writer, size_t first)
     free(table.threads);
 }
 
-/* A packed message is the same on the wire as bytes, so it goes in as a field that protobuf-c
- * passes on. */
 static void add_attachment_records(struct trc_writer *writer, size_t first)
 {
     for (size_t i = first; i < writer->attachments.count; i++) {
-        struct trc_text packed = writer->attachments.items[i];
-        ProtobufCMessageUnknownField field = {ATTACHMENT_FIELD,
-                                              PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED, packed.size,
-                                              (uint8_t *)packed.bytes};
         Trc__Record record = TRC__RECORD__INIT;
         record.recording = writer->header.recording;
         record.base.n_unknown_fields = 1;
-        record.base.unknown_fields = &field;
+        record.base.unknown_fields = &writer->attachments.items[i];
         trc_frame_add(&writer->frames, &record);
     }
 }
@@ -197,11 +181,30 @@ bool trc_writer_start(struct trc_writer *writer, const struct trc_header *header
     return append_frame(writer, error);
 }
 
+/* Makes a field for a packed message of `size` bytes, and returns where those go; or NULL. */
+static uint8_t *make_field(struct trc_writer *writer, uint32_t number, size_t size,
+                           ProtobufCMessageUnknownField *field)
+{
+    uint8_t *start = trc_arena_allocate(&writer->texts, TRC_MAX_VARINT_SIZE + size);
+    if (!start)
+        return NULL;
+    uint8_t *body = trc_put_varint(start, size);
+    *field = (ProtobufCMessageUnknownField){number, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
+                                            (size_t)(body - start) + size, start};
+    return body;
+}
+
 bool trc_writer_add_label(struct trc_writer *writer, struct trc_text text, struct trc_error *error)
 {
-    text.bytes = trc_arena_copy(&writer->texts, text);
-    if (!text.bytes || !trc_array_push(&writer->labels, text))
+    Trc__Label label = TRC__LABEL__INIT;
+    /* Nothing refers to those of an import, and a hash does not compress. */
+    label.guid = writer->header.imported_from ? 0 : trc_guid_of(text.bytes, text.size);
+    label.text = trc_bytes_field(text.bytes, text.size);
+    ProtobufCMessageUnknownField field;
+    uint8_t *body = make_field(writer, LABELS_FIELD, trc__label__get_packed_size(&label), &field);
+    if (!body || !trc_array_push(&writer->labels, field))
         return trc_out_of_memory(error);
+    trc__label__pack(&label, body);
     writer->label_count++;
     return append_index_part_if_due(writer, error);
 }
@@ -219,14 +222,9 @@ bool trc_writer_add_thread(struct trc_writer *writer, const struct trc_thread *t
 /* Returns where the attachment's `size` bytes go, after their length; or NULL. */
 static uint8_t *new_attachment(struct trc_writer *writer, size_t size)
 {
-    uint8_t *start = trc_arena_allocate(&writer->texts, TRC_MAX_VARINT_SIZE + size);
-    if (!start)
-        return NULL;
-    uint8_t *body = trc_put_varint(start, size);
-    return trc_array_push(&writer->attachments,
-                          (struct trc_text){(char *)start, (size_t)(body - start) + size})
-               ? body
-               : NULL;
+    ProtobufCMessageUnknownField field;
+    uint8_t *body = make_field(writer, ATTACHMENT_FIELD, size, &field);
+    return body && trc_array_push(&writer->attachments, field) ? body : NULL;
 }
 
 bool trc_writer_add_attachment(struct trc_writer *writer, const Trc__Attachment *attachment,

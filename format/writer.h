@@ -16,11 +16,12 @@ struct trc_writer {
     uint64_t size; /* of this recording so far */
     uint32_t label_count;
 
-    /* What the next part of the index will hold. */
-    TRC_ARRAY(struct trc_text) labels;
+    /* What the next part of the index will hold. Labels and attachments are written twice, so they
+     * are packed once, as fields that protobuf-c passes on as they are. */
+    TRC_ARRAY(ProtobufCMessageUnknownField) labels;
     TRC_ARRAY(struct trc_thread) threads;
     TRC_ARRAY(struct trc_chunk) chunks;
-    TRC_ARRAY(struct trc_text) attachments; /* packed, each after its length */
+    TRC_ARRAY(ProtobufCMessageUnknownField) attachments;
     struct trc_arena texts;
     size_t labels_in_tables; /* how many of those have their first copy in the file */
     size_t threads_in_tables;
