@@ -150,7 +150,7 @@ mpi_sources = files(
   'mpi/outline.c',
   'mpi/shares.c',
   'mpi/sharing.c',
-  'mpi/tally_parcel.c',
+  'mpi/tally_cargo.c',
   'mpi/team.c',
 )
 

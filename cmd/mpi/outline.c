@@ -85,9 +85,9 @@ static bool add_outline(void *context, struct trc_cursor *bytes)
     return true;
 }
 
-struct trc_parcel trc_outline_parcel(struct trc_outline *outline)
+struct trc_cargo trc_outline_cargo(struct trc_outline *outline)
 {
-    return (struct trc_parcel){outline, pack_outline, add_outline};
+    return (struct trc_cargo){outline, pack_outline, add_outline};
 }
 
 static void pack_findings(void *context, struct trc_buffer *bytes)
@@ -124,7 +124,7 @@ static bool add_findings(void *context, struct trc_cursor *bytes)
     return true;
 }
 
-struct trc_parcel trc_findings_parcel(struct trc_trace *trace)
+struct trc_cargo trc_findings_cargo(struct trc_trace *trace)
 {
-    return (struct trc_parcel){trace, pack_findings, add_findings};
+    return (struct trc_cargo){trace, pack_findings, add_findings};
 }

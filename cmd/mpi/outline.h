@@ -11,9 +11,9 @@ struct trc_outline {
     bool has_repeats;        /* some recording came from two ranks */
 };
 
-struct trc_parcel trc_outline_parcel(struct trc_outline *outline);
+struct trc_cargo trc_outline_cargo(struct trc_outline *outline);
 
 /* What reading has found wrong with a finished trace. */
-struct trc_parcel trc_findings_parcel(struct trc_trace *trace);
+struct trc_cargo trc_findings_cargo(struct trc_trace *trace);
 
 #endif

@@ -5,7 +5,7 @@
 #include "cmd/mpi/outline.h"
 #include "cmd/mpi/packing.h"
 #include "cmd/mpi/shares.h"
-#include "cmd/mpi/tally_parcel.h"
+#include "cmd/mpi/tally_cargo.h"
 
 /* An order is empty for dismissal. The first is the list of files, and each later one the options
  * of a tally. */
@@ -40,11 +40,11 @@ static bool load_share(struct trc_trace *trace, struct trc_error *error)
     if (job.shares_chunks)
         return true;
     struct trc_outline outline = {.trace = trace};
-    struct trc_parcel parcel = trc_outline_parcel(&outline);
-    if (!trc_team_reduce(&parcel, error))
+    struct trc_cargo cargo = trc_outline_cargo(&outline);
+    if (!trc_team_reduce(&cargo, error))
         return false;
     if (trc_team_has_one_value(!trc_team.rank && outline.has_repeats))
-        return trc_team_spread(&parcel, error);
+        return trc_team_spread(&cargo, error);
     trc_trace_free(trace);
     *trace = (struct trc_trace){0};
     job.shares_chunks = true;
@@ -57,7 +57,7 @@ static bool settle_plans(struct trc_road *road, struct trc_error *error)
 {
     job.has_counted = true;
     if (!job.shares_chunks) {
-        struct trc_parcel findings = trc_findings_parcel(&road->trace);
+        struct trc_cargo findings = trc_findings_cargo(&road->trace);
         return trc_team_reduce(&findings, error);
     }
     if (trc_team_has_one_value(trc_plan_fingerprint(road)))
@@ -71,10 +71,10 @@ static bool count_share(struct trc_tally *tally, struct trc_road *road, bool is_
                         struct trc_tally_options options, struct trc_error *error)
 {
     struct trc_counted counted = {road, tally};
-    struct trc_parcel parcel = trc_tally_parcel(&counted);
+    struct trc_cargo cargo = trc_tally_cargo(&counted);
     return (job.has_counted || (trc_team_agree(is_ready, error) && settle_plans(road, error))) &&
            trc_team_agree(trc_tally_count(tally, road, options, error), error) &&
-           trc_team_reduce(&parcel, error);
+           trc_team_reduce(&cargo, error);
 }
 
 static bool order_loading(struct trc_trace *trace, const struct trc_inputs *inputs,

@@ -103,23 +103,23 @@ static void receive_from(unsigned rank, struct trc_buffer *bytes)
 }
 
 /* No bytes stand for a sender that has failed, and that will say so itself. */
-static bool add(const struct trc_parcel *parcel, const struct trc_buffer *bytes)
+static bool add(const struct trc_cargo *cargo, const struct trc_buffer *bytes)
 {
     struct trc_cursor cursor = trc_cursor_of(bytes->items, bytes->count);
-    return !bytes->count || parcel->add(parcel->context, &cursor);
+    return !bytes->count || cargo->add(cargo->context, &cursor);
 }
 
-static bool pack(const struct trc_parcel *parcel, bool is_well, struct trc_buffer *bytes)
+static bool pack(const struct trc_cargo *cargo, bool is_well, struct trc_buffer *bytes)
 {
     bytes->count = 0;
     if (is_well)
-        parcel->pack(parcel->context, bytes);
+        cargo->pack(cargo->context, bytes);
     if (bytes->failed)
         bytes->count = 0;
     return is_well && !bytes->failed;
 }
 
-bool trc_team_reduce(const struct trc_parcel *parcel, struct trc_error *error)
+bool trc_team_reduce(const struct trc_cargo *cargo, struct trc_error *error)
 {
     TRC_AUTO(trc_buffer_free) struct trc_buffer bytes = {0};
     bool is_well = true;
@@ -127,20 +127,20 @@ bool trc_team_reduce(const struct trc_parcel *parcel, struct trc_error *error)
     for (; step < trc_team.size && !(trc_team.rank & step); step *= 2)
         if (trc_team.rank + step < trc_team.size) {
             receive_from(trc_team.rank + step, &bytes);
-            is_well = is_well && add(parcel, &bytes);
+            is_well = is_well && add(cargo, &bytes);
         }
     if (trc_team.rank) {
-        is_well = pack(parcel, is_well, &bytes);
+        is_well = pack(cargo, is_well, &bytes);
         send_to(trc_team.rank - step, &bytes);
     }
     return trc_team_agree(is_well || trc_out_of_memory(error), error);
 }
 
-bool trc_team_spread(const struct trc_parcel *parcel, struct trc_error *error)
+bool trc_team_spread(const struct trc_cargo *cargo, struct trc_error *error)
 {
     TRC_AUTO(trc_buffer_free) struct trc_buffer bytes = {0};
-    bool is_well = trc_team.rank || pack(parcel, true, &bytes);
+    bool is_well = trc_team.rank || pack(cargo, true, &bytes);
     trc_team_broadcast(&bytes);
-    is_well = is_well && (!trc_team.rank || add(parcel, &bytes));
+    is_well = is_well && (!trc_team.rank || add(cargo, &bytes));
     return trc_team_agree(is_well || trc_out_of_memory(error), error);
 }

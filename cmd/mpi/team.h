@@ -25,16 +25,16 @@ bool trc_team_has_one_value(uint64_t value);
 void trc_team_broadcast(struct trc_buffer *bytes);
 
 /* What can be sent to another rank, and added to its own there. Both fail only without memory. */
-struct trc_parcel {
+struct trc_cargo {
     void *context;
     void (*pack)(void *context, struct trc_buffer *bytes);
     bool (*add)(void *context, struct trc_cursor *bytes);
 };
 
 /* Adds everybody's to the leader's, up a binary tree. */
-bool trc_team_reduce(const struct trc_parcel *parcel, struct trc_error *error);
+bool trc_team_reduce(const struct trc_cargo *cargo, struct trc_error *error);
 
 /* Adds the leader's to everybody else's. */
-bool trc_team_spread(const struct trc_parcel *parcel, struct trc_error *error);
+bool trc_team_spread(const struct trc_cargo *cargo, struct trc_error *error);
 
 #endif

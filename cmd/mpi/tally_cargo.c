@@ -1,4 +1,4 @@
-#include "cmd/mpi/tally_parcel.h"
+#include "cmd/mpi/tally_cargo.h"
 
 #include "cmd/mpi/packing.h"
 
@@ -93,7 +93,7 @@ static bool add_tally(void *context, struct trc_cursor *bytes)
     return trc_tally_merge(counted->tally, &other);
 }
 
-struct trc_parcel trc_tally_parcel(struct trc_counted *counted)
+struct trc_cargo trc_tally_cargo(struct trc_counted *counted)
 {
-    return (struct trc_parcel){counted, pack_tally, add_tally};
+    return (struct trc_cargo){counted, pack_tally, add_tally};
 }

@@ -1,6 +1,6 @@
 /* A tally, as ranks pass it to each other. */
-#ifndef TRC_CMD_MPI_TALLY_PARCEL_H
-#define TRC_CMD_MPI_TALLY_PARCEL_H
+#ifndef TRC_CMD_MPI_TALLY_CARGO_H
+#define TRC_CMD_MPI_TALLY_CARGO_H
 
 #include "cmd/analysis/tally.h"
 #include "cmd/mpi/team.h"
@@ -11,6 +11,6 @@ struct trc_counted {
     struct trc_tally *tally;
 };
 
-struct trc_parcel trc_tally_parcel(struct trc_counted *counted);
+struct trc_cargo trc_tally_cargo(struct trc_counted *counted);
 
 #endif
