@@ -34,10 +34,11 @@ static inline uint32_t trc_name_and_kind(struct trc_row_key key)
 
 /* `parent_hash` is 0 for a root. Unlike the parent's row, it is known without waiting for the
  * look-up before, so the cache misses of a path overlap. The golden ratio spreads names that are
- * numbered in a row so evenly that they hardly ever share a slot. */
+ * numbered in a row so evenly that they hardly ever share a slot. Without the 1, a key
+ * of zeros would hash to 0 at every depth of a recursion. */
 static inline uint32_t trc_row_hash(struct trc_row_key key, uint32_t parent_hash)
 {
-    uint32_t own = (trc_name_and_kind(key) + key.group * 0x85ebca6bU) * 0x9e3779b1U;
+    uint32_t own = (trc_name_and_kind(key) + 1 + key.group * 0x85ebca6bU) * 0x9e3779b1U;
     return own + (parent_hash << 15 | parent_hash >> 17) * 0xc2b2ae35U;
 }
 

@@ -209,3 +209,12 @@ def test_the_bytes_depend_on_neither_jobs_nor_chunks_nor_order(trc, write, flag)
     first = trc("export", flag, write(recordings), "-j", 1)
     second = trc("export", flag, write(recordings[::-1], chunk_events=3), "-j", 4)
     assert first.stdout and first.stdout == second.stdout
+
+
+def test_a_tree_by_thread_of_one_name_that_calls_itself_is_not_quadratic(trc, tmp_path):
+    depth = 400000
+    (tmp_path / "deep.json").write_text("[%s]" % ",".join(
+        f'{{"ph":"X","name":"f","pid":1,"tid":1,"ts":{level},"dur":{2 * (depth - level)}}}'
+        for level in range(depth)))
+    [root] = trc.stats("deep.json", "--tree", "--by", "thread", "--top", 1)["spans"]
+    assert (root["total_ns"], root["self_ns"]) == (2000 * depth, 2000)
