@@ -33,9 +33,11 @@ static bool copy_stream(struct copy *copy, const struct trc_stream *stream, int6
 {
     const struct trc_located_chunk *chunks = copy->trace->chunks.items;
     uint32_t first = stream->first_chunk, end = first + stream->chunk_count;
-    while (first + !stream->thread.ended < end && chunks[first].chunk.end_ns <= after_ns)
+    /* Any other keeps its last chunk, whose open spans last as long as the thread. */
+    bool is_over = stream->thread.ended && stream->thread.end_ns <= after_ns;
+    while (first + !is_over < end && chunks[first].chunk.end_ns <= after_ns)
         first++;
-    if (first == end && stream->thread.ended && stream->thread.end_ns <= after_ns)
+    if (first == end && is_over)
         return true;
     if (!trc_writer_add_thread(copy->writer, &stream->thread, error))
         return fail_to_write(copy, error);

@@ -44,10 +44,8 @@ bool trc_summary_writer_add(struct trc_summary_writer *summary, struct trc_timer
         !trc_summary_writer_flush(summary, error))
         return false;
     if (is_new_thread)
-        summary->chunk = (struct trc_chunk){.thread = timer->stream,
-
-                                            .start_ns = end_ns,
-                                            .end_ns = end_ns};
+        summary->chunk =
+            (struct trc_chunk){.thread = timer->stream, .start_ns = end_ns, .end_ns = end_ns};
     summary->recording = recording;
     Trc__Summary *message = trc_timer_message(timer, &summary->arena);
     return (message && trc_array_push(&summary->messages, message)) || trc_out_of_memory(error);

@@ -126,3 +126,8 @@ def test_a_snapshot_is_no_more_readable_than_its_trace(scenario, tmp_path):
     (tmp_path / "app.trc").touch(0o600)
     assert scenario("flood", "app.trc", 10, "snapshot")["snapshot"] == 0
     assert (tmp_path / "snapshot.trc").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_span_that_a_thread_left_open_stays_while_it_reaches_the_whole_part(trc, scenario):
+    scenario("quiet_thread", env=KEEP)
+    assert trc.spans("app.trc")["left open"]["count"] == 1

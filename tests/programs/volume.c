@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static uint64_t noise(void)
 {
@@ -55,6 +56,44 @@ static void jobs(char **words)
     stop();
 }
 
+static pthread_barrier_t turn;
+
+static void *leave_a_span_open(void *argument UNUSED)
+{
+    TRC_BEGIN("left open");
+    pthread_barrier_wait(&turn);
+    pthread_barrier_wait(&turn);
+    return NULL;
+}
+
+static ino_t trace_inode(void)
+{
+    struct stat status;
+    REQUIRE(trc_flush() == 0 && stat("app.trc", &status) == 0);
+    return status.st_ino;
+}
+
+/* A trim replaces the file. */
+static void record_until_trimmed(void)
+{
+    for (ino_t inode = trace_inode(); trace_inode() == inode;)
+        record_rounds(1000);
+}
+
+/* A thread is quiet from the start, and ends inside its span between the first two trims. */
+static void quiet_thread(char **words UNUSED)
+{
+    start();
+    pthread_barrier_init(&turn, NULL, 2);
+    start_threads(1, leave_a_span_open);
+    pthread_barrier_wait(&turn);
+    record_until_trimmed();
+    pthread_barrier_wait(&turn);
+    join_threads();
+    record_until_trimmed();
+    stop();
+}
+
 static void new_strings(char **words)
 {
     char text[64];
@@ -68,8 +107,6 @@ static void new_strings(char **words)
 }
 
 const struct scenario volume_scenarios[] = {
-    {"flood", flood},
-    {"jobs", jobs},
-    {"new_strings", new_strings},
+    {"flood", flood}, {"jobs", jobs}, {"quiet_thread", quiet_thread}, {"new_strings", new_strings},
     {NULL, NULL},
 };
