@@ -35,9 +35,10 @@ static bool all_writers_wait(void)
     return true;
 }
 
+/* Taking the lock sits out a thread that holds it while a slow disk finds room. */
 static bool is_in_vain(struct trc_patience *patience)
 {
-    TRC_SHIELD_TO_END_OF_BLOCK;
+    TRC_LOCK_TO_END_OF_BLOCK;
     uint32_t before = patience->services;
     patience->services = __atomic_load_n(&trc_session.services, __ATOMIC_RELAXED);
     return patience->services == before && trc_may_be_in_handler(&shield) && all_writers_wait();
@@ -45,12 +46,11 @@ static bool is_in_vain(struct trc_patience *patience)
 
 void trc_patience_check(struct trc_patience *patience)
 {
-    int64_t now_ns = trc_monotonic_ns();
-    if (now_ns < patience->next_look_ns)
+    if (trc_monotonic_ns() < patience->next_look_ns)
         return;
     bool has_waited = patience->next_look_ns;
-    patience->next_look_ns = now_ns + LOOK_PERIOD_NS;
     patience->vain_looks = has_waited && is_in_vain(patience) ? patience->vain_looks + 1 : 0;
+    patience->next_look_ns = trc_monotonic_ns() + LOOK_PERIOD_NS;
     if (patience->vain_looks < MOST_VAIN_LOOKS)
         return;
     TRC_LOCK_TO_END_OF_BLOCK;

@@ -1,4 +1,4 @@
-"""Recording on a machine that lacks a trusted counter, or shared mappings."""
+"""Recording on a machine that lacks a trusted counter, shared mappings or a quick disk."""
 import pytest
 
 import reader
@@ -30,3 +30,8 @@ def test_without_shared_mappings_recording_works_from_memory_and_says_so(trc, sc
     assert scenario.files() == {"app.trc"}
     assert processes(trc, "app.trc")[0]["live_file"] is False
     assert sum(counts(trc, "app.trc").values()) == 1
+
+
+def test_a_disk_that_stalls_under_the_recorders_lock_is_waited_for(trc, scenario):
+    scenario("record_beside_a_latecomer", env=lacking("speed"))
+    assert counts(trc, "app.trc", "--exclude", "trc.wait") == {"work": 400000, "late": 1}

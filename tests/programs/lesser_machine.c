@@ -1,5 +1,5 @@
-/* For LD_PRELOAD: a machine whose kernel does not say what clock it trusts, and whose file system
- * has no shared mappings. LACKS names which. */
+/* For LD_PRELOAD: a machine whose kernel does not say what clock it trusts, whose file system has
+ * no shared mappings, or whose disk stalls. LACKS names which. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -38,4 +39,18 @@ void *mmap(void *at, size_t size, int protection, int flags, int descriptor, off
         return MAP_FAILED;
     }
     return (void *)syscall(SYS_mmap, at, size, protection, flags, descriptor, offset);
+}
+
+/* The disk stalls once, for the thread named "latecomer". */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
+int posix_fallocate(int descriptor, off_t offset, off_t size)
+{
+    static bool has_stalled;
+    char name[16] = "";
+    prctl(PR_GET_NAME, name);
+    if (lacks("speed") && strcmp(name, "latecomer") == 0 && !has_stalled) {
+        has_stalled = true;
+        sleep(5);
+    }
+    return syscall(SYS_fallocate, descriptor, 0, offset, size) == 0 ? 0 : errno;
 }

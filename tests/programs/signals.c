@@ -105,7 +105,30 @@ static void record_with_signals_blocked(char **words)
     stop();
 }
 
+static void *come_late(void *argument UNUSED)
+{
+    pthread_setname_np(pthread_self(), "latecomer");
+    record_spans("late", 1);
+    return NULL;
+}
+
+/* The first spans make the whole ring ready, so the later ones wait only for the writer. */
+static void record_beside_a_latecomer(char **words UNUSED)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, NULL);
+    start();
+    record_spans("work", 200000);
+    start_threads(1, come_late);
+    sleep_ms(300);
+    record_spans("work", 200000);
+    join_threads();
+    stop();
+}
+
 const struct scenario signal_scenarios[] = {
+    {"record_beside_a_latecomer", record_beside_a_latecomer},
     {"handler_locks_the_writer_out", handler_locks_the_writer_out},
     {"record_with_signals_blocked", record_with_signals_blocked},
     {"interrupted_spans", interrupted_spans},
