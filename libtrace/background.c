@@ -19,6 +19,7 @@ enum {
     PERIOD_NS = 500 * 1000 * 1000,
     FIRST_PERIOD_NS = 10 * 1000 * 1000,
     SUMMARY_PERIOD_NS = 2000 * 1000 * 1000,
+    LONGEST_TRY_NS = 1000 * 1000 * 1000,
     MOST_HELPERS = TRC_MOST_WRITERS - 1,
     /* One writer keeps up with about two threads that do nothing but record. */
     ROUNDS_BEHIND_PER_HELPER = 8,
@@ -247,10 +248,10 @@ static void spawn_leader_on_errand(void)
     settle_leader(failure ? LEADER_FAILED : LEADER_STARTED);
 }
 
-int trc_background_start(bool may_be_in_handler)
+int trc_background_start(bool may_hold_locks)
 {
     background = (struct background){.file.mutex = PTHREAD_MUTEX_INITIALIZER};
-    if (may_be_in_handler && trc_errand_run(spawn_leader_on_errand))
+    if (may_hold_locks && trc_errand_run(spawn_leader_on_errand))
         return 0;
     int failure = trc_spawn(&background.leader, lead, NULL);
     settle_leader(failure ? LEADER_FAILED : LEADER_STARTED);
@@ -259,16 +260,26 @@ int trc_background_start(bool may_be_in_handler)
     return failure;
 }
 
-void trc_background_flush(void)
+static void flush_until(int64_t deadline_ns)
 {
-    if (!has_leader())
-        return;
     __atomic_store_n(&background.flush_wants_file, !is_catching_up, __ATOMIC_RELAXED);
     uint32_t ticket = __atomic_add_fetch(&background.flushes_asked, 1, __ATOMIC_RELEASE), done;
     trc_session_call_writer();
     while ((done = __atomic_load_n(&background.flushes_done, __ATOMIC_ACQUIRE)) != ticket &&
-           !is_stopping())
+           !is_stopping() && trc_monotonic_ns() < deadline_ns)
         trc_wait_while(&background.flushes_done, done, PERIOD_NS);
+}
+
+void trc_background_flush(void)
+{
+    if (has_leader())
+        flush_until(INT64_MAX);
+}
+
+void trc_background_try_flush(void)
+{
+    if (__atomic_load_n(&background.leader_state, __ATOMIC_ACQUIRE) == LEADER_STARTED)
+        flush_until(trc_monotonic_ns() + LONGEST_TRY_NS);
 }
 
 int trc_background_catch_up(void)

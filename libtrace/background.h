@@ -5,12 +5,14 @@
 
 #include <stdbool.h>
 
-/* For an open session. Returns 0 or an errno. Only a forked child may call it in a signal handler,
- * with the shield raised. */
-int trc_background_start(bool may_be_in_handler);
+/* For an open session. Returns 0 or an errno. Only a forked child may call it under the locks of
+ * malloc() or the C library, with the shield raised. */
+int trc_background_start(bool may_hold_locks);
 
 /* Returns once all that was recorded before the call is written, or the recording has failed. */
 void trc_background_flush(void);
+/* The same, but it gives up after a second. */
+void trc_background_try_flush(void);
 
 /* trc_flush() for a query, which needs the ledger up to date but no new copy of a summary. */
 int trc_background_catch_up(void);

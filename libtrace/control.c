@@ -135,13 +135,9 @@ static void close_session(enum trc_live_ending ending)
     trc_session_close(ending);
 }
 
-enum occasion {
-    BY_CALL,
-    BY_EVENT, /* a forked child's first */
-    BY_EVENT_MAYBE_IN_HANDLER,
-};
-
-static int begin_recording(uint32_t generation, enum occasion occasion)
+/* A forked child's first event may come under a lock that the writer needs: in a signal handler, or
+ * in the program's own malloc(). */
+static int begin_recording(uint32_t generation, bool is_by_event)
 {
     struct trc_header header;
     describe_process(&header);
@@ -149,11 +145,13 @@ static int begin_recording(uint32_t generation, enum occasion occasion)
     if (!control.can_append || !trc_destination_reclaim(&trc_session.trace))
         failure = trc_destination_claim(&control.destination, &header, &trc_session.trace);
     failure = failure ? failure : open_session(&header);
-    failure = failure ? failure : trc_background_start(occasion == BY_EVENT_MAYBE_IN_HANDLER);
+    failure = failure ? failure : trc_background_start(is_by_event);
     /* So that the file has its header, however soon the program dies. An event leaves that to the
      * live file, if there is one. */
-    if (!failure && (occasion == BY_CALL || (occasion == BY_EVENT && header.is_summary)))
+    if (!failure && !is_by_event)
         trc_background_flush();
+    else if (!failure && header.is_summary)
+        trc_background_try_flush();
     TRC_LOCK_TO_END_OF_BLOCK;
     if (failure)
         close_session(TRC_LIVE_REMOVE);
@@ -186,9 +184,7 @@ static void start_if_pending(void)
         return;
     struct trc_shield shield = trc_raise_shield();
     trc_this_thread.is_muted = true;
-    complain(begin_recording(control.last_generation, trc_may_be_in_handler(&shield)
-                                                          ? BY_EVENT_MAYBE_IN_HANDLER
-                                                          : BY_EVENT));
+    complain(begin_recording(control.last_generation, true));
     trc_this_thread.is_muted = false;
     trc_lower_shield(&shield);
 }
@@ -292,7 +288,7 @@ static int start_with(const struct trc_options *options, bool is_directed)
     if (failure)
         return failure;
     return begin_recording(
-        trc_session_pending_start() ? control.last_generation : next_generation(), BY_CALL);
+        trc_session_pending_start() ? control.last_generation : next_generation(), false);
 }
 
 static int start(struct trc_options options)

@@ -1,4 +1,4 @@
-/* Lets a forked child start a thread from a signal handler.
+/* Lets a forked child start a thread from a signal handler, or from the program's own malloc().
  *
  * pthread_create() allocates and takes the C library's locks, so it hangs in a handler whose thread
  * holds one of them. clone() takes none, but its thread cannot call the C library without the

@@ -42,7 +42,8 @@ Every call is safe on any thread. The macros, and the functions that record an
 event, are safe in signal handlers too, and leave _errno_ alone. The macros
 evaluate their arguments only while recording. A forked child's first event starts
 its recording and its writer thread. With glibc that too may be in a handler, even
-one that interrupts *malloc*(3) or *pthread_create*(3). Until then the child has no
+one that interrupts *malloc*(3) or *pthread_create*(3), or inside the program's own
+allocator; it then takes up to a second. Until then the child has no
 thread of trc's, so it can call *unshare*(2).
 
 Misuse, such as an unknown handle, a second end or a negative duration, changes

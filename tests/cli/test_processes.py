@@ -104,3 +104,12 @@ def test_children_and_their_children_lose_nothing_if_only_handlers_record(trc, s
 def test_a_child_has_no_thread_of_the_library_before_it_records(scenario):
     assert scenario("child_has_one_thread") == {}
     assert scenario.files() == {"app.trc"}
+
+
+@pytest.mark.unsanitized("a sanitizer has its own malloc")
+@pytest.mark.parametrize("mode", ["trace", "summary"])
+@pytest.mark.parametrize("threads", [0, 2])
+def test_a_child_can_start_inside_its_own_allocator(trc, scenario, mode, threads):
+    scenario(threads, program="own_allocator", env={"TRC_MODE": mode})
+    [row] = trc.stats(*scenario.files())["instants"]
+    assert (row["name"], row["count"]) == ("allocation", 1)

@@ -5,6 +5,8 @@ test_programs = [
     'activities.c', 'identities.c', 'script.c',
     dependencies: [trc_dependency, threads, cc.find_library('rt', required: false)]),
   executable('queries', 'queries.c', 'scenario.c', dependencies: [trc_dependency, threads]),
+  executable('own_allocator', 'own_allocator.c', 'scenario.c',
+    dependencies: [trc_dependency, threads]),
   executable('plugin_host', 'plugin_host.c',
     dependencies: [threads, cc.find_library('dl', required: false)]),
   shared_module('lesser_machine', 'lesser_machine.c', name_prefix: ''),
