@@ -112,13 +112,15 @@ static void *come_late(void *argument UNUSED)
     return NULL;
 }
 
-/* The first spans make the whole ring ready, so the later ones wait only for the writer. */
+/* The first spans make the whole ring and the name of a wait ready, so the later ones need no lock
+ * and wait only for the writer. */
 static void record_beside_a_latecomer(char **words UNUSED)
 {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, NULL);
     start();
+    record_spans("trc.wait", 1);
     record_spans("work", 200000);
     start_threads(1, come_late);
     sleep_ms(300);

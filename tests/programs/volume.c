@@ -68,7 +68,7 @@ static void *leave_a_span_open(void *argument UNUSED)
 
 static ino_t trace_inode(void)
 {
-    struct stat status;
+    struct stat status = {0};
     REQUIRE(trc_flush() == 0 && stat("app.trc", &status) == 0);
     return status.st_ino;
 }
