@@ -203,7 +203,7 @@ static void record_many(int signal UNUSED)
 /* Each generation starts in a handler, and records more there than a ring holds. */
 static void generations_start_in_handlers(char **words)
 {
-    signal(SIGUSR1, record_many);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = record_many}, NULL);
     start();
     for (int64_t left = number(words[0]); left > 0; left--) {
         pid_t child = fork();

@@ -86,7 +86,7 @@ static void handler_locks_the_writer_out(char **words UNUSED)
     FILE *usual = stderr,
          *raising = fopencookie(NULL, "w", (cookie_io_functions_t){.write = raise_on_write});
     setvbuf(raising, line, _IOLBF, sizeof line);
-    signal(SIGUSR1, fill_the_ring);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = fill_the_ring}, NULL);
     start();
     stderr = raising;
     malloc_stats();
