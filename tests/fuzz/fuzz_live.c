@@ -4,6 +4,8 @@
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/pieces.h"
 
+#include <unistd.h>
+
 static void write_files(struct trc_cursor input)
 {
     TRC_AUTO(trc_close) int trace = fuzz_create(FUZZ_TRACE);
@@ -12,8 +14,9 @@ static void write_files(struct trc_cursor input)
         trc_cursor_copy(&input, &piece, sizeof piece);
         size_t size = TRC_MIN(piece.size, input.left);
         const void *bytes = trc_cursor_take(&input, size);
-        REQUIRE(piece.is_of_trace ? trc_write_all(trace, bytes, size)
-                                  : trc_write_at(live, bytes, size, piece.offset % FUZZ_LIVE_SIZE));
+        REQUIRE(piece.is_of_trace
+                    ? trc_write_all(trace, bytes, size)
+                    : pwrite(live, bytes, size, piece.offset % FUZZ_LIVE_SIZE) == (ssize_t)size);
     }
 }
 
