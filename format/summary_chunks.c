@@ -4,18 +4,12 @@
 #include "format/records.h"
 #include "format/timer_message.h"
 
-enum {
-    /* Even with every bucket in use, this many fit in a frame. */
-    TIMERS_PER_CHUNK = 256
-};
-
-bool trc_summary_writer_flush(struct trc_summary_writer *summary, struct trc_error *error)
+bool trc_summary_writer_encode(struct trc_summary_writer *summary, struct trc_error *error)
 {
     struct trc_chunk *chunk = &summary->chunk;
-    if (!summary->messages.count)
-        return true;
     chunk->events = (uint16_t)summary->messages.count;
     chunk->label_count = summary->writer->label_count;
+    chunk->size = chunk->hash = 0;
     Trc__Chunk message = trc_chunk_message(chunk);
     Trc__Batch batch = TRC__BATCH__INIT;
     batch.chunk = &message;
@@ -26,11 +20,22 @@ bool trc_summary_writer_flush(struct trc_summary_writer *summary, struct trc_err
     trc_arena_reset(&summary->arena);
     if (!trc_frame_finish(&summary->frames, error))
         return false;
-    struct trc_chunk stored = *chunk;
-    stored.size = (uint32_t)summary->frames.frame.count;
-    stored.hash = (uint32_t)trc_hash(summary->frames.frame.items, stored.size);
-    chunk->first_event += chunk->events;
-    return trc_writer_add_chunk(summary->writer, &stored, summary->frames.frame.items, error);
+    chunk->size = (uint32_t)summary->frames.frame.count;
+    chunk->hash = (uint32_t)trc_hash(summary->frames.frame.items, chunk->size);
+    return true;
+}
+
+bool trc_summary_writer_append(struct trc_summary_writer *summary, struct trc_error *error)
+{
+    struct trc_chunk chunk = summary->chunk;
+    summary->chunk.first_event += chunk.events;
+    return trc_writer_add_chunk(summary->writer, &chunk, summary->frames.frame.items, error);
+}
+
+bool trc_summary_writer_flush(struct trc_summary_writer *summary, struct trc_error *error)
+{
+    return !summary->messages.count ||
+           (trc_summary_writer_encode(summary, error) && trc_summary_writer_append(summary, error));
 }
 
 bool trc_summary_writer_add(struct trc_summary_writer *summary, struct trc_timer *timer,
@@ -40,7 +45,7 @@ bool trc_summary_writer_add(struct trc_summary_writer *summary, struct trc_timer
         return true;
     uint64_t recording = summary->writer->header.recording;
     bool is_new_thread = recording != summary->recording || timer->stream != summary->chunk.thread;
-    if ((is_new_thread || summary->messages.count == TIMERS_PER_CHUNK) &&
+    if ((is_new_thread || summary->messages.count == TRC_TIMERS_PER_CHUNK) &&
         !trc_summary_writer_flush(summary, error))
         return false;
     if (is_new_thread)

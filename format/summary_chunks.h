@@ -5,6 +5,11 @@
 #include "format/timer.h"
 #include "format/writer.h"
 
+enum {
+    /* Even with every bucket in use, this many fit in a frame. */
+    TRC_TIMERS_PER_CHUNK = 256
+};
+
 /* Set `writer`, and zero the rest. */
 struct trc_summary_writer {
     struct trc_writer *writer;
@@ -22,6 +27,11 @@ bool trc_summary_writer_add(struct trc_summary_writer *summary, struct trc_timer
 
 /* Call it before the recording is finished. */
 bool trc_summary_writer_flush(struct trc_summary_writer *summary, struct trc_error *error);
+
+/* The two halves of a flush of at least one timer. Several that share a writer may encode at once.
+ */
+bool trc_summary_writer_encode(struct trc_summary_writer *summary, struct trc_error *error);
+bool trc_summary_writer_append(struct trc_summary_writer *summary, struct trc_error *error);
 
 void trc_summary_writer_free(struct trc_summary_writer *summary);
 

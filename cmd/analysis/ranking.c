@@ -91,7 +91,6 @@ static void rank_paths(struct sorting *sorting)
     }
 }
 
-/* A row can be empty: a span that ends later has one even if it turns out to be left out. */
 static bool collect(struct sorting *sorting, enum trc_kind kind, enum trc_figure sort)
 {
     struct trc_tally *tally = sorting->ranking->tally;
@@ -99,7 +98,7 @@ static bool collect(struct sorting *sorting, enum trc_kind kind, enum trc_figure
     for (uint32_t i = 0; i < sorting->nodes.count; i++) {
         struct trc_row *row = &tally->rows.items[i];
         const struct trc_row_key *key = trc_tally_key(tally, i);
-        uint64_t count = row->gauge ? row->gauge->count : row->summary.count;
+        uint64_t count = trc_row_count(row);
         if (key->kind != kind)
             continue;
         if (key->parent != TRC_NONE)

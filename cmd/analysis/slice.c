@@ -260,7 +260,7 @@ static bool add_block(struct slice *slice, const struct trc_block *block, size_t
 static bool add_timers(struct slice *slice, const struct trc_block *block, struct trc_error *error)
 {
     TRC_EACH(timer, &block->timers)
-        if (!trc_slice_add_timer(&slice->tables, *timer, error))
+        if (!trc_slice_add_timer(&slice->tables, &slice->tables.timers, *timer, error))
             return false;
     return true;
 }

@@ -97,8 +97,8 @@ static bool label_readings(struct trc_slice_tables *tables, struct trc_readings 
     return true;
 }
 
-bool trc_slice_add_timer(struct trc_slice_tables *tables, struct trc_timer timer,
-                         struct trc_error *error)
+bool trc_slice_add_timer(struct trc_slice_tables *tables, struct trc_summary_writer *timers,
+                         struct trc_timer timer, struct trc_error *error)
 {
     const struct trc_stream *stream = &tables->road->trace.streams.items[timer.stream];
     if (!trc_slice_go_to(tables, stream->recording, error) ||
@@ -112,7 +112,7 @@ bool trc_slice_add_timer(struct trc_slice_tables *tables, struct trc_timer timer
         gauge.last_order.time_ns -= tables->recording->offset_ns;
         timer.gauge = &gauge;
     }
-    return trc_summary_writer_add(&tables->timers, &timer, tables->end.end_ns, error);
+    return trc_summary_writer_add(timers, &timer, tables->end.end_ns, error);
 }
 
 /* With any redaction, an entity is written only if a kept value names it: its name may be the

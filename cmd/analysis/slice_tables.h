@@ -42,10 +42,11 @@ int64_t trc_slice_time(const struct trc_slice_tables *tables, int64_t time_ns);
 bool trc_slice_label(struct trc_slice_tables *tables, uint32_t name, uint32_t *label,
                      struct trc_error *error);
 
-/* Goes to the recording of the timer's stream, which is or becomes a summary, and writes it. A
- * stream's timers come together. The keys of its readings become labels. */
-bool trc_slice_add_timer(struct trc_slice_tables *tables, struct trc_timer timer,
-                         struct trc_error *error);
+/* Goes to the recording of the timer's stream, which is or becomes a summary, and adds it to
+ * `timers`. A stream's timers come together. The keys of its readings become labels. If the tables
+ * are at that recording and have the labels, they do not change. */
+bool trc_slice_add_timer(struct trc_slice_tables *tables, struct trc_summary_writer *timers,
+                         struct trc_timer timer, struct trc_error *error);
 
 /* Call it for each value that is written. */
 void trc_slice_note_value(struct trc_slice_tables *tables, const struct trc_value *value);

@@ -98,6 +98,12 @@ static inline bool trc_tally_has_large_overhead(const struct trc_tally *tally, u
            tally->rows.items[row].summary.sum_ns * TRC_LARGE_OVERHEAD_PERCENT;
 }
 
+/* It can be 0: a span that ends later has a row even if it turns out to be left out. */
+static inline uint64_t trc_row_count(const struct trc_row *row)
+{
+    return row->gauge ? row->gauge->count : row->summary.count;
+}
+
 /* Valid until a row is added. */
 static inline const struct trc_row_key *trc_tally_key(const struct trc_tally *tally, uint32_t row)
 {

@@ -39,7 +39,7 @@ static void add_figures(struct trc_fields *fields, struct trc_row *row, enum trc
     static const struct trc_gauge no_gauge;
     const struct trc_gauge *gauge = row->gauge ? row->gauge : &no_gauge;
     bool is_counter = row->gauge;
-    trc_fields_add_whole(fields, "count", true, is_counter ? gauge->count : row->summary.count);
+    trc_fields_add_whole(fields, "count", true, trc_row_count(row));
     for (enum trc_figure figure = TRC_FIGURE_COUNT + 1; figure < TRC_FIGURES; figure++)
         trc_fields_add_whole(fields, trc_figures[figure].key, kind == TRC_KIND_SPAN,
                              trc_figure_of(&row->summary, figure));
