@@ -5,9 +5,11 @@
 #include "libtrace/background.h"
 #include "libtrace/cells.h"
 #include "libtrace/destination.h"
+#include "libtrace/errand.h"
 #include "libtrace/flight.h"
 #include "libtrace/function_spans.h"
 #include "libtrace/identity.h"
+#include "libtrace/ledger.h"
 #include "libtrace/overhead.h"
 #include "libtrace/policy.h"
 #include "libtrace/registry.h"
@@ -208,6 +210,8 @@ static void after_fork_in_child(void)
     if (thread->generation == trc_generation_)
         thread->inherited_depth += thread->depth + thread->dropped_depth + thread->skipped_count;
     trc_identity_restart();
+    trc_ledger_disown();
+    trc_errands_inherit();
     if (trc_lock_reset())
         trc_registry_recount();
     control.mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;

@@ -84,6 +84,11 @@ void trc_errands_prepare(void (*set_up)(void))
         trc_wait_while(&lender.is_described, false, 1000000000);
 }
 
+void trc_errands_inherit(void)
+{
+    lender.process = 0;
+}
+
 void trc_errands_release(void)
 {
     if (!lender.is_described || lender.process != getpid())

@@ -17,6 +17,9 @@
 void trc_errands_prepare(void (*set_up)(void));
 void trc_errands_release(void);
 
+/* For a forked child, which must not join that thread, even if it has its parent's pid. */
+void trc_errands_inherit(void);
+
 /* Has another thread call `errand`, and waits a second at most for it to end. The caller has raised
  * the shield. False if the errand was not started. */
 bool trc_errand_run(void (*errand)(void));

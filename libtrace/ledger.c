@@ -75,6 +75,11 @@ void trc_ledger_start(const struct trc_header *header)
     __atomic_store_n(&ledger.pid, getpid(), __ATOMIC_RELEASE);
 }
 
+void trc_ledger_disown(void)
+{
+    ledger.pid = 0;
+}
+
 bool trc_ledger_is_summary(void)
 {
     return ledger.is_summary;

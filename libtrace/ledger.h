@@ -6,6 +6,9 @@
 #include "libtrace/aggregator.h"
 #include "libtrace/session.h"
 
+/* For a forked child, which in a new PID namespace can have its parent's pid. */
+void trc_ledger_disown(void);
+
 /* For the writers. */
 
 void trc_ledger_start(const struct trc_header *header);

@@ -113,6 +113,10 @@ def test_a_forked_child_is_told_only_of_its_own_spans(queries):
     assert queries("forked") == {"at_first": -errno.ENOENT, "later": 2}
 
 
+def test_a_child_with_its_parents_pid_is_not_told_the_parents_figures(queries):
+    assert queries("forked_with_same_pid") == {"in_child": -errno.ENOTSUP}
+
+
 def test_a_name_cannot_upset_the_table(queries, tmp_path):
     queries("odd_names")
     lines = (tmp_path / "table.txt").read_text().splitlines()

@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <trc_query.h>
 
@@ -239,6 +240,29 @@ static void thread_per_request(char **words)
     report("requests", count_of("request", trc_thread_self().index));
 }
 
+static bool is_always_pid_1;
+
+/* A container's first process and its child in a new PID namespace both have pid 1. This stands in
+ * for that, which takes privileges. */
+__attribute__((visibility("default"))) pid_t getpid(void)
+{
+    return is_always_pid_1 ? 1 : (pid_t)syscall(SYS_getpid);
+}
+
+static void forked_with_same_pid(UNUSED char **words)
+{
+    is_always_pid_1 = true;
+    start_with_queries(0);
+    record_spans("a", 5);
+    stop();
+    if (fork()) {
+        REQUIRE(wait(NULL) > 0);
+        return;
+    }
+    report("in_child", count_of("a", TRC_ALL_THREADS));
+    _exit(0);
+}
+
 static void forked(UNUSED char **words)
 {
     start_with_queries(0);
@@ -418,6 +442,7 @@ int main(int count, char **words)
         {"paused_frames", paused_frames},
         {"thread_per_request", thread_per_request},
         {"forked", forked},
+        {"forked_with_same_pid", forked_with_same_pid},
         {"odd_names", odd_names},
         {"too_deep", too_deep},
         {"metered", metered},
