@@ -141,6 +141,7 @@ struct trc_end {
     enum trc_ending ending;
     int error_number;
     bool damaged;
+    uint64_t closing_frame; /* that ends here, but whose mark a slice's window has left out */
 };
 
 struct trc_losses {

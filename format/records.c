@@ -214,6 +214,7 @@ Trc__End trc_end_message(const struct trc_end *end)
     message.ending = (Trc__Ending)end->ending;
     message.error_number = (uint32_t)end->error_number;
     message.damaged = end->damaged;
+    message.closing_frame = end->closing_frame;
     return message;
 }
 
@@ -225,6 +226,7 @@ bool trc_end_read(const Trc__End *message, struct trc_end *end)
         .ending = ending <= TRC_ENDING_STOPPED ? (enum trc_ending)ending : TRC_ENDING_UNKNOWN,
         .error_number = (int)message->error_number,
         .damaged = message->damaged,
+        .closing_frame = message->closing_frame,
     };
     return trc_time_is_valid(end->end_ns);
 }

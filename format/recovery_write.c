@@ -213,7 +213,7 @@ static bool replay_cells(struct replay *replay, struct trc_error *error)
 static struct trc_end describe_end(const struct trc_recovery *recovery)
 {
     const struct trc_live_header *live = &recovery->live;
-    struct trc_end end = {live->last_seen_ns, TRC_ENDING_DIED, live->error_number, false};
+    struct trc_end end = {live->last_seen_ns, TRC_ENDING_DIED, .error_number = live->error_number};
     if (live->error_number) {
         end.ending = TRC_ENDING_FAILED;
     } else if (recovery->is_running) {

@@ -20,9 +20,10 @@ nowhere in the output's bytes. The names of the host, program and threads stay,
 and so does the record of what the input lacked: dropped events, damage, or the
 start of a flight recording.
 
-A frame is whole in the output only if both its marks are in the window. The mark
-that ends the last frame of *--frame* is just outside, so take one frame more for
-a later *trc stats --frames*.
+The output of *--frame* has those frames whole, under their own numbers. With
+*--from* and *--to*, it has the frames whose two marks are in the window. A span
+that begins in the very nanosecond at which the output starts can be taken for one
+that the window has cut, and is then no call of the first frame.
 
 The input may be the trace of a running program, so *--from -10s* takes a
 snapshot of its last ten seconds. Without a filter, it does what *trc-merge*(1)

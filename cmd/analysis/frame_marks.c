@@ -7,19 +7,15 @@ struct search {
     struct trc_frame_marks *marks;
     const struct trc_trace *trace;
     uint32_t name;
-    uint32_t process; /* of the marks so far */
     pthread_mutex_t mutex;
 };
 
-static bool add_mark(struct search *search, const struct trc_block *block,
+static bool add_mark(struct search *search, const struct trc_recording *recording,
                      struct trc_frame_mark mark, struct trc_error *error)
 {
-    const struct trc_trace *trace = search->trace;
-    const struct trc_recording *recording =
-        &trace->recordings.items[trace->streams.items[block->stream].recording];
-    if (search->marks->all.count && recording->process != search->process)
+    if (search->marks->all.count && recording->process != search->marks->process)
         return trc_fail(error, "several processes have frames; choose one with --process");
-    search->process = recording->process;
+    search->marks->process = recording->process;
     /* Frame 1 begins with the recording, unless a window has cut that moment off. */
     bool needs_start = mark.number == 1 && recording->header.start_ns == 0;
     struct trc_frame_mark start = {0, recording->offset_ns};
@@ -33,6 +29,9 @@ static bool take_marks(void *context, const struct trc_block *block, struct trc_
 {
     (void)job;
     struct search *search = context;
+    const struct trc_trace *trace = search->trace;
+    const struct trc_recording *recording =
+        &trace->recordings.items[trace->streams.items[block->stream].recording];
     uint32_t name = search->name;
     TRC_EACH(span, &block->spans) {
         if (span->name != name || span->kind != TRC_KIND_INSTANT || !span->first_value)
@@ -41,10 +40,23 @@ static bool take_marks(void *context, const struct trc_block *block, struct trc_
         if (number->type != TRC_TYPE_UNSIGNED || !number->bits)
             continue;
         pthread_mutex_lock(&search->mutex);
-        bool is_added =
-            add_mark(search, block, (struct trc_frame_mark){number->bits, span->begin_ns}, error);
+        bool is_added = add_mark(search, recording,
+                                 (struct trc_frame_mark){number->bits, span->begin_ns}, error);
         pthread_mutex_unlock(&search->mutex);
         if (!is_added)
+            return false;
+    }
+    return true;
+}
+
+static bool add_closing_marks(struct search *search, const struct trc_road *road,
+                              struct trc_error *error)
+{
+    TRC_EACH(recording, &road->trace.recordings) {
+        struct trc_frame_mark mark = {recording->end.closing_frame,
+                                      recording->offset_ns + recording->end.end_ns};
+        if (mark.number && trc_filter_keeps_process(road->filter, recording) &&
+            !add_mark(search, recording, mark, error))
             return false;
     }
     return true;
@@ -101,7 +113,8 @@ bool trc_frame_marks_find(struct trc_frame_marks *marks, struct trc_road *road,
                             trc_intern_find(&road->trace.names, trc_text_of(TRC_FRAME_NAME)),
                             .mutex = PTHREAD_MUTEX_INITIALIZER};
     if (!trc_summaries_refuse(road, "frames", error) ||
-        (search.name != TRC_NONE && !search_unfiltered(&search, road, error)))
+        (search.name != TRC_NONE && !search_unfiltered(&search, road, error)) ||
+        !add_closing_marks(&search, road, error))
         return false;
     if (!marks->all.count)
         return trc_fail(error, "there are no frames; a program ends each one with TRC_FRAME()");
@@ -132,10 +145,16 @@ bool trc_road_set_frames(struct trc_road *road, struct trc_error *error)
 {
     TRC_AUTO(trc_frame_marks_free) struct trc_frame_marks marks = {0};
     size_t first, last;
-    return trc_frame_marks_find(&marks, road, error) &&
-           find_frame(&marks, road->filter->frames.first, &first, error) &&
-           find_frame(&marks, road->filter->frames.last, &last, error) &&
-           trc_road_set_window(road, marks.all.items[first - 1].time_ns,
+    if (!trc_frame_marks_find(&marks, road, error) ||
+        !find_frame(&marks, road->filter->frames.first, &first, error) ||
+        !find_frame(&marks, road->filter->frames.last, &last, error))
+        return false;
+    /* Frames of no length put several marks at the window's end, and the first ends its time. */
+    while (last > first && !trc_frame_duration_ns(&marks, last))
+        last--;
+    road->closing_mark.process = marks.process;
+    road->closing_mark.frame = marks.all.items[last].number;
+    return trc_road_set_window(road, marks.all.items[first - 1].time_ns,
                                marks.all.items[last].time_ns, error);
 }
 

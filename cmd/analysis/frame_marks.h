@@ -11,6 +11,7 @@ struct trc_frame_mark {
 
 struct trc_frame_marks {
     TRC_ARRAY(struct trc_frame_mark) all; /* numbers rise, and times never fall */
+    uint32_t process;
 };
 
 /* Reads the marks of the whole trace, whatever the filter says, but for --process. Fails unless

@@ -131,6 +131,23 @@ static void finish_block(struct trc_frame_splitter *splitter, int64_t end_ns)
     splitter->touched.count = 0;
 }
 
+/* A slice makes the spans that were open at its start begin there, but they were called before. */
+static bool was_cut(const struct trc_frame_splitter *splitter, const struct trc_span *span)
+{
+    return span->begin_ns == splitter->cut_ns &&
+           span->flags & (TRC_SPAN_PARTIAL | TRC_SPAN_ENDS_LATER);
+}
+
+static void discount_cut_spans(struct trc_frame_splitter *splitter, const struct trc_block *block)
+{
+    for (size_t i = 0; i < block->events.count && block->times_ns.items[i] == splitter->cut_ns;
+         i++) {
+        const struct trc_span *span = &block->spans.items[trc_event_span(block->events.items[i])];
+        if (!trc_event_is_end(block->events.items[i]) && was_cut(splitter, span))
+            touch(splitter, cell_of(splitter->name_count, span))->figures[TRC_FRAME_CALLS]--;
+    }
+}
+
 /* With no branch on whether an event begins or ends a span, which is hard to predict. */
 static void split_thread(struct trc_frame_splitter *splitter, const struct trc_block *block)
 {
@@ -144,6 +161,7 @@ static void split_thread(struct trc_frame_splitter *splitter, const struct trc_b
     int64_t now_ns = count ? TRC_MIN(block->start_ns, times_ns[0]) : block->start_ns;
     uint32_t depth = start_block(splitter, block, now_ns), innermost = stack[depth];
     int64_t mark_ns = end_of(splitter, splitter->interval);
+    discount_cut_spans(splitter, block);
     for (size_t i = 0; i < count; now_ns = times_ns[i++]) {
         int64_t time_ns = times_ns[i], hidden_ns = hidden ? hidden[i] : 0;
         if (__builtin_expect(time_ns >= mark_ns, 0)) {
@@ -174,7 +192,7 @@ static void split_activity(struct trc_frame_splitter *splitter, const struct trc
     uint32_t index = cell_of(splitter->name_count, span);
     struct trc_frame_cell *cell = touch(splitter, index);
     cell->open = 1;
-    cell->figures[TRC_FRAME_CALLS] = 1;
+    cell->figures[TRC_FRAME_CALLS] = !was_cut(splitter, span);
     splitter->interval = interval_at(splitter->marks, span->begin_ns);
     resume(splitter, span->begin_ns);
     pass_time(splitter, index, span->begin_ns, span->end_ns, 0);
@@ -194,6 +212,11 @@ bool trc_frame_split(struct trc_frame_splitter *splitter, const struct trc_block
         !trc_array_reserve(&splitter->touched, splitter->name_count + 1) ||
         !trc_array_reserve(&splitter->stack, block->spans.count + 2))
         return false;
+    const struct trc_trace *trace = splitter->trace;
+    const struct trc_recording *recording =
+        &trace->recordings.items[trace->streams.items[block->stream].recording];
+    int64_t start_ns = recording->header.start_ns;
+    splitter->cut_ns = start_ns ? recording->offset_ns + start_ns : INT64_MIN;
     splitter->pieces = pieces;
     if (block->holds_activities) {
         TRC_EACH(span, &block->spans)

@@ -25,9 +25,10 @@ struct trc_frame_pieces {
     size_t used;
 };
 
-/* Set the first two fields and zero the rest. One serves many blocks. */
+/* Set the first three fields and zero the rest. One serves many blocks. */
 struct trc_frame_splitter {
     const struct trc_frame_marks *marks;
+    const struct trc_trace *trace;
     size_t name_count;
 
     TRC_ARRAY(struct trc_frame_cell) cells; /* by name, and one for all that is left out */
@@ -35,6 +36,7 @@ struct trc_frame_splitter {
     TRC_ARRAY(uint32_t) stack;              /* the cell of each open span, from index 1 */
     struct trc_frame_pieces *pieces;
     size_t interval;
+    int64_t cut_ns; /* the start of the block's recording, if that is a slice */
     bool failed;
     char apart[64]; /* from the next worker's cache line */
 };

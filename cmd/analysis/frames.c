@@ -244,7 +244,7 @@ static void rank_timers(struct framing *framing)
 static bool make_room(struct framing *framing, const struct trc_road *road)
 {
     size_t name_count = road->trace.names.keys.count;
-    struct trc_frame_splitter splitter = {&framing->marks, .name_count = name_count};
+    struct trc_frame_splitter splitter = {&framing->marks, &road->trace, .name_count = name_count};
     while (framing->splitters.count < road->workers)
         if (!trc_array_push(&framing->splitters, splitter))
             return false;

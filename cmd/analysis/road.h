@@ -59,6 +59,10 @@ struct trc_road {
     struct trc_selection selection;
     int64_t from_ns; /* the window is [from_ns, to_ns); INT64_MIN and INT64_MAX where it is open */
     int64_t to_ns;
+    struct {
+        uint64_t frame; /* 0 unless the filter has frames */
+        uint32_t process;
+    } closing_mark;           /* at `to_ns` */
     TRC_ARRAY(uint32_t) plan; /* the chunks that the window and the selected streams need */
     TRC_ARRAY(struct trc_range) ranges; /* the same, by stream */
     unsigned workers;

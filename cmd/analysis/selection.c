@@ -46,13 +46,18 @@ static bool keeps(const struct trc_globs *globs, struct trc_text name, uint32_t 
     return trc_globs_match(globs, name) || trc_globs_match(globs, trc_text_of(digits));
 }
 
+bool trc_filter_keeps_process(const struct trc_filter *filter,
+                              const struct trc_recording *recording)
+{
+    return !recording->is_superseded &&
+           keeps(&filter->processes, trc_text_of(recording->header.name), recording->header.pid);
+}
+
 static bool prepare_streams(struct trc_selection *selection, const struct trc_trace *trace)
 {
     const struct trc_filter *filter = selection->filter;
     TRC_EACH(recording, &trace->recordings) {
-        const struct trc_header *header = &recording->header;
-        bool keeps_process = !recording->is_superseded &&
-                             keeps(&filter->processes, trc_text_of(header->name), header->pid);
+        bool keeps_process = trc_filter_keeps_process(filter, recording);
         bool keeps_any = keeps_process && !filter->threads.patterns.count;
         for (uint32_t i = 0; i < recording->stream_count; i++) {
             const struct trc_thread *thread =

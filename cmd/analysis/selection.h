@@ -33,6 +33,9 @@ void trc_selection_apply(const struct trc_selection *selection, struct trc_block
  * has spans inside it was renamed to a name that another has too. */
 bool trc_selection_apply_to_timers(const struct trc_selection *selection, struct trc_block *block);
 
+bool trc_filter_keeps_process(const struct trc_filter *filter,
+                              const struct trc_recording *recording);
+
 void trc_selection_free(struct trc_selection *selection);
 
 #endif

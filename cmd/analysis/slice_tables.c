@@ -1,5 +1,6 @@
 #include "cmd/analysis/slice_tables.h"
 
+#include "cmd/analysis/mark_names.h"
 #include "format/hash.h"
 
 int64_t trc_slice_time(const struct trc_slice_tables *tables, int64_t time_ns)
@@ -56,6 +57,27 @@ static bool add_threads(struct trc_slice_tables *tables, struct trc_error *error
     return true;
 }
 
+/* The window leaves out the mark at its end, without which the last frame would not be whole. */
+static uint64_t closing_frame(const struct trc_slice_tables *tables)
+{
+    const struct trc_road *road = tables->road;
+    const struct trc_recording *recording = tables->recording;
+    if (tables->summarises)
+        return 0;
+    if (road->closing_mark.frame && recording->process == road->closing_mark.process &&
+        recording->offset_ns + recording->end.end_ns >= road->to_ns)
+        return road->closing_mark.frame;
+    return tables->end.end_ns == recording->end.end_ns ? recording->end.closing_frame : 0;
+}
+
+/* A reader looks for frames only in a trace that has their name. */
+static bool name_closing_frame(struct trc_slice_tables *tables, struct trc_error *error)
+{
+    uint32_t name = trc_mark_names_of(&tables->road->trace).frame, label;
+    return !tables->end.closing_frame || name == TRC_NONE ||
+           trc_slice_label(tables, name, &label, error);
+}
+
 static bool start_recording(struct trc_slice_tables *tables, uint32_t index,
                             struct trc_error *error)
 {
@@ -71,6 +93,7 @@ static bool start_recording(struct trc_slice_tables *tables, uint32_t index,
     tables->end = recording->end;
     tables->end.end_ns = trc_slice_time(tables, recording->end.end_ns);
     tables->end.damaged = index == tables->last_recording && trc_trace_is_damaged(trace);
+    tables->end.closing_frame = closing_frame(tables);
     if (tables->end.end_ns < recording->end.end_ns)
         tables->end.ending = TRC_ENDING_STOPPED;
     return trc_writer_start(&tables->writer, &header, error) && add_threads(tables, error);
@@ -177,6 +200,7 @@ static bool finish_recording(struct trc_slice_tables *tables, bool more_follow,
         tables->road, (uint32_t)(tables->recording - tables->road->trace.recordings.items));
     return trc_summary_writer_flush(&tables->timers, error) &&
            (!is_kept || tables->writer.header.is_summary || add_attachments(tables, error)) &&
+           name_closing_frame(tables, error) &&
            trc_writer_finish(&tables->writer, &tables->end, more_follow, error);
 }
 

@@ -158,6 +158,49 @@ def test_every_command_takes_a_frame(trc, write):
     assert trc.spans("three.trc")["load"]["total_ns"] == 400
 
 
+@pytest.mark.parametrize("frames", ["1", "2", "3", "4", "1..2", "2..4"])
+def test_a_slice_of_frames_has_them_whole(trc, write, frames):
+    expected = trc.stats(write(GAME), "--frames", "--frame", frames)
+    trc("filter", write(GAME), "--frame", frames, "-o", "some.trc")
+    trc("filter", "some.trc", "--exclude", "quit", "-o", "again.trc")
+    for path in ("some.trc", "again.trc"):
+        stats = trc.stats(path, "--frames", "--frame", frames)
+        assert (stats["frames"], stats["spans"]) == (expected["frames"], expected["spans"])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_frames_of_a_slice_equal_the_model(trc, write, seed):
+    random = Random(seed)
+    recording = generator.random_recording(random, 0, 150)
+    generator.add_activities(random, recording)
+    moments = set(generator.random_moments(random, [recording], 40))
+    bounds = [0, *sorted(moments - {item.begin for item in model.select([recording], {})})]
+    marks = [frame_mark(time, number) for number, time in enumerate(bounds) if number]
+    recording.threads.append(Thread(marks, 77))
+    first, last = sorted(random.choices(range(1, len(bounds)), k=2))
+    trc("filter", write(recording), "--frame", f"{first}..{last}", "-o", "some.trc")
+    rows, _ = expected_output(recording, {}, bounds, range(first, last + 1))
+    assert trc.spans("some.trc", "--frames") == rows
+
+
+def test_slices_of_adjacent_frames_add_up(trc, write):
+    for frames in ("1..2", "3..4"):
+        trc("filter", write(GAME), "--frame", frames, "-o", f"{frames}.trc")
+    assert trc.spans("1..2.trc", "3..4.trc", "--frames") == trc.spans(write(GAME), "--frames")
+
+
+def test_a_slice_that_ends_in_a_frame_of_no_length_has_the_one_before(trc, write):
+    path = write(one_thread(frame_mark(10, 1), frame_mark(30, 2), frame_mark(30, 3)))
+    trc("filter", path, "--frame", "2..3", "-o", "some.trc")
+    assert trc.stats("some.trc", "--frames")["frames"]["max_ns"] == 20
+
+
+def test_a_slice_that_is_cut_again_loses_its_last_frame(trc, write):
+    trc("filter", write(GAME), "--frame", "2..3", "-o", "some.trc")
+    trc("filter", "some.trc", "--to", "-1ns", "-o", "less.trc")
+    assert trc.stats("less.trc", "--frames")["frames"]["last"] == 2
+
+
 def test_a_missing_frame_is_an_error_that_gives_the_range(trc, write):
     assert "frames 1..4" in trc("stats", write(GAME), "--frame", "2..5", status=1).err
 
