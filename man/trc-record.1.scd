@@ -99,6 +99,8 @@ functions that only wrap *TRC_BEGIN* or *TRC_END* out with *--exclude*.
 - Such a handler can hang the program in a few cases: in a first call with no unwind
   tables; if libraries make 30 thread-specific keys before *main* runs; during
   *dlclose*(3), before glibc 2.35; and on processors other than x86-64 and AArch64.
+- Loading the recorder allocates, so a process hangs if its very first instrumented
+  call comes while a *malloc*(3) of its own holds a lock.
 - Without /proc, functions are named by their addresses. A library that is
   deleted before its first call has offsets for names.
 - Except on x86-64, a call made just after a jump can be shown inside one that
