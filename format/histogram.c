@@ -22,8 +22,7 @@ static bool add_to_list(struct trc_histogram *histogram, unsigned bucket)
     return true;
 }
 
-/* Returns a copy of the counts or of the carries, for the buckets from `low` up to `high`; or NULL.
- */
+/* A copy of the counts or the carries, for the buckets from `low` up to `high`; or NULL. */
 static void *widened(const struct trc_histogram *histogram, const void *items, size_t item_size,
                      unsigned low, unsigned high)
 {
@@ -45,18 +44,22 @@ static bool widen(struct trc_histogram *histogram, unsigned bucket)
     }
     low -= low % OCTAVE;
     high += OCTAVE - high % OCTAVE;
-    struct trc_histogram wider = {widened(histogram, histogram->items, sizeof(uint16_t), low, high),
-                                  .first = (uint16_t)low, .size = (uint16_t)(high - low)};
+    uint16_t *counts = widened(histogram, histogram->items, sizeof *counts, low, high);
+    uint64_t *carries = NULL;
     if (histogram->carries)
-        wider.carries = widened(histogram, histogram->carries, sizeof(uint64_t), low, high);
-    if (!wider.items || (histogram->carries && !wider.carries)) {
-        trc_histogram_free(&wider);
+        carries = widened(histogram, histogram->carries, sizeof *carries, low, high);
+    if (!counts || (histogram->carries && !carries)) {
+        free(counts);
+        free(carries);
         return false;
     }
     for (size_t i = 0; i < histogram->listed; i++)
-        wider.items[histogram->items[i] - low]++;
+        counts[histogram->items[i] - low]++;
     trc_histogram_free(histogram);
-    *histogram = wider;
+    histogram->items = counts;
+    histogram->carries = carries;
+    histogram->first = (uint16_t)low;
+    histogram->size = (uint16_t)(high - low);
     return true;
 }
 
