@@ -1,6 +1,7 @@
 #include "libtrace/registry.h"
 
 #include "format/hash.h"
+#include "libtrace/event.h"
 #include "libtrace/live_file.h"
 #include "libtrace/lock.h"
 
@@ -52,7 +53,7 @@ static struct trc_text body_of(const struct trc_log_entry *entry)
     return (struct trc_text){(const char *)(entry + 1), entry->size};
 }
 
-static uint32_t *bucket_of(const struct query *query)
+TRC_HOT uint32_t *bucket_of(const struct query *query)
 {
     struct trc_text part = identifying_part(query->kind, query->body);
     uint64_t hash = part.size ? trc_hash(part.bytes, part.size) : 0;
@@ -60,7 +61,7 @@ static uint32_t *bucket_of(const struct query *query)
                 .buckets[(hash + query->label * 4 + query->kind) % TRC_COUNT_OF(registry.buckets)];
 }
 
-static uint32_t find(const uint32_t *bucket, const struct query *query)
+TRC_HOT uint32_t find(const uint32_t *bucket, const struct query *query)
 {
     for (uint32_t id = __atomic_load_n(bucket, __ATOMIC_ACQUIRE); id;
          id = entry_of(id)->next_in_bucket) {
@@ -117,29 +118,30 @@ static __attribute__((noinline)) uint32_t add(uint32_t *bucket, const struct que
     return id;
 }
 
-static uint32_t find_or_add(struct query query, size_t spare)
+/* Inlined, so that the search for a name keeps only the steps that a label needs. */
+TRC_HOT uint32_t find_or_add(const struct query *query, size_t spare)
 {
-    uint32_t *bucket = bucket_of(&query);
-    uint32_t id = find(bucket, &query);
-    return id ? id : add(bucket, &query, spare);
+    uint32_t *bucket = bucket_of(query);
+    uint32_t id = find(bucket, query);
+    return id ? id : add(bucket, query, spare);
 }
 
 uint32_t trc_registry_label(struct trc_text text)
 {
-    uint32_t id = find_or_add((struct query){TRC_ENTRY_LABEL, 0, text}, OWN_ROOM);
+    uint32_t id = find_or_add(&(struct query){TRC_ENTRY_LABEL, 0, text}, OWN_ROOM);
     return id ? entry_of(id)->label : TRC_NO_LABEL;
 }
 
 uint32_t trc_registry_site(enum trc_kind kind, uint32_t label, const uint32_t *keys, size_t count)
 {
-    return find_or_add((struct query){kind, label, {(const char *)keys, count * sizeof *keys}},
+    return find_or_add(&(struct query){kind, label, {(const char *)keys, count * sizeof *keys}},
                        OWN_ROOM);
 }
 
 /* A name's plain site most often follows its label, which saves the second look-up. */
 uint32_t trc_registry_span_site(struct trc_text name)
 {
-    uint32_t id = find_or_add((struct query){TRC_ENTRY_LABEL, 0, name}, OWN_ROOM);
+    uint32_t id = find_or_add(&(struct query){TRC_ENTRY_LABEL, 0, name}, OWN_ROOM);
     if (!id)
         return 0;
     uint32_t label = entry_of(id)->label;
@@ -153,11 +155,11 @@ uint32_t trc_registry_span_site(struct trc_text name)
 
 uint32_t trc_registry_own_site(enum trc_kind kind, const char *name)
 {
-    uint32_t id = find_or_add((struct query){TRC_ENTRY_LABEL, 0, trc_text_of(name)}, 0);
+    uint32_t id = find_or_add(&(struct query){TRC_ENTRY_LABEL, 0, trc_text_of(name)}, 0);
     uint32_t label = id ? entry_of(id)->label : 0;
     uint32_t keys[] = {label << 8 | TRC_TYPE_SIGNED, label << 8 | TRC_TYPE_UNSIGNED};
     return find_or_add(
-        (struct query){
+        &(struct query){
             kind, label, {(const char *)keys, kind == TRC_KIND_ACTIVITY ? sizeof keys : 0}},
         0);
 }
@@ -174,7 +176,7 @@ struct trc_text trc_registry_text(uint32_t label)
 
 bool trc_registry_add(uint32_t kind, struct trc_text body)
 {
-    return find_or_add((struct query){kind, 0, body}, OWN_ROOM);
+    return find_or_add(&(struct query){kind, 0, body}, OWN_ROOM);
 }
 
 bool trc_registry_has_entity(uint64_t guid)
