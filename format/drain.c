@@ -43,15 +43,15 @@ static bool add_attachment(struct trc_writer *writer, uint32_t part,
     return writer->header.is_summary || trc_writer_add_attachment(writer, &attachment, error);
 }
 
-int64_t trc_activity_duration(const struct trc_knots *knots, uint64_t begin, int64_t end_ns)
+int64_t trc_activity_duration(const struct trc_knots *knots, const struct trc_tick_line *end_line,
+                              uint64_t begin, int64_t end_ns)
 {
     int64_t number =
         (int64_t)TRC_MIN(begin & (TRC_BEGIN_IS_DURATION - 1), (uint64_t)TRC_MAX_TIME_NS);
     if (begin & TRC_BEGIN_IS_DURATION)
         return number;
-    int64_t begin_ns = begin & TRC_BEGIN_IS_NS
-                           ? number
-                           : trc_ticks_to_ns(knots, &(struct trc_tick_line){0}, begin);
+    struct trc_tick_line line = *end_line;
+    int64_t begin_ns = begin & TRC_BEGIN_IS_NS ? number : trc_ticks_to_ns(knots, &line, begin);
     return TRC_MAX(end_ns - begin_ns, 0);
 }
 
@@ -250,13 +250,21 @@ static enum trc_stop encode_any_record(struct trc_drain *drain, struct trc_curso
     if (records->failed)
         return TRC_STOP_AT_DAMAGE;
     if (shape->kind == TRC_KIND_ACTIVITY)
-        drain->values[0].integer = trc_activity_duration(&drain->knots, drain->values[0].bits,
+        drain->values[0].integer = trc_activity_duration(&drain->knots, line, drain->values[0].bits,
                                                          TRC_MAX(time_ns, builder->stack->time_ns));
     if (shape->kind == TRC_KIND_ANNOTATE && !depth)
         builder->shortened += shape->column_count;
     else
         trc_builder_add(builder, site->shape, time_ns, drain->values);
     return TRC_STOP_AT_END;
+}
+
+/* A guess, which spares a run of counters or activities the start of the hot loop for each. */
+static bool may_be_usual(const struct trc_drain *drain, const struct trc_cursor *records)
+{
+    const struct trc_live_record *record = (const struct trc_live_record *)records->at;
+    return records->left >= sizeof *record &&
+           drain->sites[record->tag % TRC_COUNT_OF(drain->sites)].form != TRC_OTHER_SITE;
 }
 
 /* Encodes records of one lap, and leaves the cursor after the last. */
@@ -266,7 +274,7 @@ static enum trc_stop encode_records(struct trc_drain *drain, struct trc_cursor *
     struct trc_tick_line line = {0};
     enum trc_stop stop = TRC_STOP_AT_END;
     while (stop == TRC_STOP_AT_END) {
-        if (!trc_builder_is_full(drain->builder))
+        if (may_be_usual(drain, records) && !trc_builder_is_full(drain->builder))
             encode_usual_records(drain, records, line);
         if (records->failed)
             return TRC_STOP_AT_DAMAGE;

@@ -68,7 +68,9 @@ void trc_backlog_advance(struct trc_backlog *backlog, size_t left, enum trc_stop
 bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struct trc_stack *stack,
                      uint64_t recording, struct trc_error *error);
 
-int64_t trc_activity_duration(const struct trc_knots *knots, uint64_t begin, int64_t end_ns);
+/* The line of the end most often holds for the begin too, which saves a search and a division. */
+int64_t trc_activity_duration(const struct trc_knots *knots, const struct trc_tick_line *end_line,
+                              uint64_t begin, int64_t end_ns);
 
 /* Gives the writer the labels and entities of the log from `*offset` on, which starts at 0, and
  * moves it on. */

@@ -287,7 +287,8 @@ static bool add_activity(struct pass *pass, uint32_t label, const uint64_t words
 {
     struct trc_aggregator *aggregator = pass->aggregator;
     struct trc_timer_set *set = &aggregator->set;
-    int64_t duration_ns = trc_activity_duration(&pass->drain->knots, words[0], aggregator->time_ns);
+    int64_t duration_ns =
+        trc_activity_duration(&pass->drain->knots, &pass->line, words[0], aggregator->time_ns);
     uint32_t owner = trc_timer_set_admit(set, (uint32_t)(words[1] >> 1), label, TRC_KIND_SPAN);
     uint32_t timer = trc_timer_set_place(set, owner, label, TRC_KIND_SPAN);
     struct trc_running_span span = {duration_ns, duration_ns, timer, true};
