@@ -217,12 +217,12 @@ static bool count_activities(const struct trc_counting *counting, struct trc_tal
     TRC_EACH(span, &block->spans) {
         if (span->flags & TRC_SPAN_LEFT_OUT)
             continue;
-        struct trc_row_key key = {span->name, TRC_KIND_SPAN, TRC_NONE,
-                                  trc_tally_group_of(tally, &counting->road->trace, span->owner)};
+        uint32_t group = trc_tally_group_of(tally, &counting->road->trace, span->owner);
         if (tally->options.grouping == TRC_BY_ARG &&
-            !group_by_arg(tally, block, span, counting->key, &key.group))
+            !group_by_arg(tally, block, span, counting->key, &group))
             return false;
-        uint32_t row = find_row(tally, key);
+        uint32_t row =
+            find_row(tally, (struct trc_row_key){span->name, TRC_KIND_SPAN, TRC_NONE, group});
         uint64_t number = tally->spans_seen++;
         if (row == TRC_NONE || !add_readings(tally, &tally->rows.items[row], block, span, number) ||
             !add_span(tally, &tally->rows.items[row], span, span->flags, number, number + 1))
