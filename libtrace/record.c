@@ -87,21 +87,10 @@ TRC_HOT uint32_t begin(uint32_t site, uintptr_t frame)
     return trc_record_plain(TRC_KIND_SPAN, site, (uint32_t)gate, frame);
 }
 
-void trc_record_end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
+TRC_APART void end_kept(uint32_t site, uintptr_t frame)
 {
     static struct trc_site_ meters_place;
     struct trc_recording_thread *thread = &trc_this_thread;
-    if (!generation || generation != trc_generation())
-        return;
-    if (trc_ring_top_is_skipped(thread) && !thread->dropped_depth &&
-        trc_is_ready(thread, generation)) {
-        trc_become_busy(thread, frame);
-        trc_ring_end_skipped(thread);
-        trc_become_idle(thread);
-        if (thread->has_spill)
-            trc_clear_spill(thread, generation, frame);
-        return;
-    }
     struct trc_arg readings[TRC_MAX_METER_VALUES];
     size_t count =
         is_metered(thread) ? trc_meters_end(&thread->meters, thread->depth, readings) : 0;
@@ -109,6 +98,23 @@ void trc_record_end_by_policy(uint32_t site, uint32_t generation, uintptr_t fram
         trc_record_(&meters_place, TRC_ANNOTATE_, "", 0, readings, count);
     struct trc_event event = trc_plain_event(TRC_EVENT_END, site, trc_ticks());
     trc_deliver(thread, &event, frame);
+}
+
+void trc_record_end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
+{
+    struct trc_recording_thread *thread = &trc_this_thread;
+    if (!generation || generation != trc_generation())
+        return;
+    if (!trc_ring_top_is_skipped(thread) || thread->dropped_depth ||
+        !trc_is_ready(thread, generation)) {
+        end_kept(site, frame);
+        return;
+    }
+    trc_become_busy(thread, frame);
+    trc_ring_end_skipped(thread);
+    trc_become_idle(thread);
+    if (thread->has_spill)
+        trc_clear_spill(thread, generation, frame);
 }
 
 TRC_APART void end_by_policy(uint32_t site, uint32_t generation, uintptr_t frame)
