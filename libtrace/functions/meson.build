@@ -5,7 +5,8 @@ dl = cc.find_library('dl', required: false)
 
 # name: [sources, libraries]
 modules = {
-  'trc-hooks': [['hooks.c', 'calls.c', 'loading.c', 'neighbour.c', 'return_slot.c', '../lock.c'],
+  'trc-hooks': [['hooks.c', 'calls.c', 'loading.c', 'neighbour.c', 'return_slot.c',
+                 'unwind_tables.c', '../lock.c'],
                 [dl, threads]],
   # It has a lock of its own, apart from the recorder's.
   'trc-functions': [['tracer.c', 'locate.c', 'neighbour.c', '../lock.c', '../../format/hash.c'],
