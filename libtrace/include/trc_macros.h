@@ -90,7 +90,16 @@ TRC_INLINE_ void trc_close_scope_(const uint32_t *generation)
         trc_end_scope_(*generation);
 }
 
+#if defined __clang__ && __clang_major__ >= 22
+/* Its -Wpedantic would name __COUNTER__ at each use. */
+/* clang-format off */
+#define TRC_SCOPE_(level, begin)                                                                   \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")      \
+    TRC_SCOPE_NUMBERED_(level, begin, __COUNTER__) _Pragma("clang diagnostic pop")
+/* clang-format on */
+#else
 #define TRC_SCOPE_(level, begin) TRC_SCOPE_NUMBERED_(level, begin, __COUNTER__)
+#endif
 #define TRC_SCOPE_NUMBERED_(level, begin, unique) TRC_SCOPE_NAMED_(level, begin, unique)
 #define TRC_SCOPE_NAMED_(level, begin, unique)                                                     \
     __attribute__((cleanup(trc_close_scope_), unused)) const uint32_t trc_scope_##unique =         \
@@ -221,10 +230,7 @@ TRC_INLINE_ uint64_t trc_dispatch_(trc_site_ *site, int is_literal, int kind, tr
 
 #define TRC_NAME_(name) trc_name_of_(name)
 #define TRC_VALUE_(value, spelling) trc_value_of_(value)
-#define TRC_ARGS_(...)                                                                             \
-    {                                                                                              \
-        __VA_ARGS__                                                                                \
-    }
+#define TRC_ARGS_(...) {__VA_ARGS__}
 
 #else
 
