@@ -1,17 +1,24 @@
 project('trc', 'c',
   version: '0.1.0',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=gnu11', 'optimization=2', 'debug=true', 'warning_level=2'])
+  default_options: ['c_std=gnu2x', 'optimization=2', 'debug=true', 'warning_level=2'])
 
 add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
                       '-DTRC_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 
+# The language is C23, which Meson 1.0 knows only as gnu2x.
 cc = meson.get_compiler('c')
+least_version = {'gcc': '>= 16', 'clang': '>= 22'}.get(cc.get_id(), '>= 0')
+if not cc.version().version_compare(least_version)
+  error('trc needs GCC 16 or clang 22, not @0@ @1@; name one in CC'.format(cc.get_id(), cc.version()))
+endif
 # Packing a struct's fields into vectors delays the loads of them that follow, in every hot loop here.
 add_project_arguments(cc.get_supported_arguments('-fno-tree-slp-vectorize'), language: 'c')
 root_include = include_directories('.')
 # For the product's own source: generated code and tests are not held to these.
 strict_args = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes']
+# For the tests and the benchmark. Meson 1.0 has no such cpp_std.
+cpp_standard = '-std=c++23'
 # An unoptimised recorder would distort the times of a parent project's debug build.
 is_in_debug_build = meson.is_subproject() and get_option('optimization') in ['0', 'g']
 library_options = is_in_debug_build ? ['optimization=2'] : []

@@ -48,7 +48,7 @@ if add_languages('cpp', native: false, required: false)
 endif
 foreach name, program : shape_programs
   bench_programs += executable('workload-' + name, 'workload/shapes.' + program[0],
-    dependencies: [threads, program[1]], override_options: 'cpp_std=c++17', build_by_default: false)
+    dependencies: [threads, program[1]], cpp_args: cpp_standard, build_by_default: false)
 endforeach
 
 alias_target('bench-programs', bench_programs)

@@ -16,7 +16,8 @@ LIBRARY = command.BUILD / "libtrace"
 SANITIZE = [f"-fsanitize={name}" for name in command.sanitizers()]
 # A sanitized libtrc works only in a program that has the same runtime.
 COMPILERS = ([f"{os.environ.get('CC', 'gcc')} -O1"] if SANITIZE else
-             ["gcc -O2", "gcc -O0 -no-pie -fno-pie", "clang -O2 -no-pie -fno-pie", "clang -O0"])
+             ["gcc -O2", "gcc -O0 -no-pie -fno-pie", "clang-22 -O2 -no-pie -fno-pie",
+              "clang-22 -O0"])
 USUAL = COMPILERS[0]
 ENOUGH = pathlib.Path(os.environ.get("ENOUGH_C", "/usr/share/doc/zlib1g-dev/examples/enough.c"))
 
@@ -348,7 +349,7 @@ def test_an_installation_finds_its_libraries(trc, build, tmp_path, folder):
 @pytest.mark.unsanitized("uftrace is no part of the build")
 @pytest.mark.skipif(not shutil.which("uftrace") or not ENOUGH.exists(),
                     reason="needs uftrace, and zlib's enough.c, whose path may be in ENOUGH_C")
-@pytest.mark.parametrize("compiler", ["gcc -O2", "clang -O2"])
+@pytest.mark.parametrize("compiler", ["gcc -O2", "clang-22 -O2"])
 def test_call_counts_of_a_real_program_equal_uftraces(trc, build, tmp_path, compiler):
     words = [build(ENOUGH, compiler=compiler), 60, 6, 12]
     printed = command.run(["uftrace", "record", "--no-libcall", "--no-event", *words], cwd=tmp_path)

@@ -321,7 +321,7 @@ def test_an_empty_array_is_an_empty_trace(trc, save):
 
 
 def test_clangs_own_trace_has_one_root(trc, save):
-    run(["clang", "-ftime-trace", "-c", save("int main(void) {}", "a.c")], cwd=trc.folder)
+    run(["clang-22", "-ftime-trace", "-c", save("int main(void) {}", "a.c")], cwd=trc.folder)
     events = json.loads((trc.folder / "a.json").read_text())["traceEvents"]
     [compiler] = [item for item in events if item["name"] == "ExecuteCompiler"]
     assert trc.spans("a.json")["ExecuteCompiler"]["total_ns"] == compiler["dur"] * 1000

@@ -1,4 +1,4 @@
-"""The macros of <trc.h>, in C11 and C++17, with either library or none."""
+"""The macros of <trc.h>, in the oldest and newest C and C++, with either library or none."""
 import pytest
 
 import command
@@ -8,8 +8,10 @@ from traces import Unsigned
 
 STRICT = ["-O2", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror",
           f"-I{ROOT / 'libtrace/include'}"]
-COMPILERS = {"gcc": ("-std=c11", "c_macros.c"), "clang": ("-std=c11", "c_macros.c"),
-             "g++": ("-std=c++17", "cxx_macros.cc"), "clang++": ("-std=c++17", "cxx_macros.cc")}
+COMPILERS = [f"{compiler} -std={standard}"
+             for compilers, standards in [(("gcc", "clang-22"), ("c11", "c23")),
+                                          (("g++", "clang++-22"), ("c++17", "c++23"))]
+             for compiler in compilers for standard in standards]
 END = ("end", None, {})
 IN_BOTH = [
     ("begin", "record_every_macro", {}),
@@ -38,8 +40,8 @@ def typed(kind, name, args):
 
 
 def compile_with(compiler, *words):
-    standard, source = COMPILERS[compiler]
-    return command.run([compiler, standard, *STRICT, ROOT / "tests/programs" / source, *words])
+    source = "cxx_macros.cc" if "++" in compiler else "c_macros.c"
+    return command.run([*compiler.split(), *STRICT, ROOT / "tests/programs" / source, *words])
 
 
 @pytest.mark.parametrize("linkage", ["shared", "static"])
@@ -73,7 +75,7 @@ def test_trc_disable_needs_no_library(scenario, tmp_path, compiler, optimisation
     assert scenario.files() == {"off"}
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize("compiler", ["g++", "clang++-22"])
 @pytest.mark.parametrize("standard", ["c++11", "c++14"])
 def test_an_older_cxx_gets_one_error_that_names_the_flag(compiler, standard):
     source = b'#include <trc.h>\nvoid f(int n) { TRC_SCOPE("a", TRC_ARG("n", n)); }'

@@ -253,14 +253,14 @@ def test_the_ways_of_other_producers_come_back(trc, producer):
 
 def test_clangs_trace_comes_back(trc):
     (trc.folder / "a.c").write_text("#include <stdio.h>\nint main(void) { puts(\"\"); }")
-    run(["clang", "-ftime-trace", "-ftime-trace-granularity=0", "-c", "a.c"], cwd=trc.folder)
+    run(["clang-22", "-ftime-trace", "-ftime-trace-granularity=0", "-c", "a.c"], cwd=trc.folder)
     round_trip(trc, (trc.folder / "a.json").read_bytes())
 
 
 @pytest.mark.skipif(not shutil.which("cmake"), reason="cmake is not installed")
 def test_cmakes_trace_comes_back(trc):
     (trc.folder / "CMakeLists.txt").write_text(
-        'cmake_minimum_required(VERSION 3.18)\nproject(a NONE)\nset(list "[1]" "a\\"b")\n')
+        'cmake_minimum_required(VERSION 4.4)\nproject(a NONE)\nset(list "[1]" "a\\"b")\n')
     run(["cmake", "-G", "Ninja", "-B", "out", "--profiling-format=google-trace",
          "--profiling-output=a.json"], cwd=trc.folder)
     round_trip(trc, (trc.folder / "a.json").read_bytes())

@@ -21,7 +21,7 @@ endforeach
 foreach linkage, library : {'shared': trc_dependency, 'static': trc_static_dependency}
   foreach source : ['c_macros.c', 'cxx_macros.cc', 'lifetimes.cc']
     test_programs += executable(source.split('.')[0] + '_' + linkage, source,
-      dependencies: [library, threads], override_options: ['c_std=c11', 'cpp_std=c++17'])
+      dependencies: [library, threads], cpp_args: cpp_standard)
   endforeach
 endforeach
 
@@ -29,9 +29,10 @@ foreach name : ['metered', 'names']
   test_programs += executable(name, name + '.c', dependencies: [trc_dependency, threads])
 endforeach
 
-openmp_c = dependency('openmp', language: 'c', required: false)
-if openmp_c.found()
-  test_programs += executable('openmp_c', 'openmp.c', dependencies: [trc_dependency, openmp_c])
+# Meson 1.0 does not know GCC 16's version of OpenMP, and would take it for none.
+if cc.links('int main(void) {\n#pragma omp parallel\n;}', args: '-fopenmp', name: 'OpenMP')
+  test_programs += executable('openmp_c', 'openmp.c',
+    c_args: '-fopenmp', link_args: '-fopenmp', dependencies: trc_dependency)
 endif
 if has_fortran
   openmp_fortran = dependency('openmp', language: 'fortran', required: false)
