@@ -179,9 +179,8 @@ static bool keep_span_step(struct trc_aggregator *aggregator, const struct walke
 
 /* The hot loop. It takes the begins and ends that it has met before, up to the first record that is
  * anything else or until `batch` is full, and returns how many spans ended. */
-static inline __attribute__((always_inline)) size_t
-pair_usual_records(struct pass *pass, struct trc_cursor *cursor, struct trc_running_span *batch,
-                   bool keeps_steps)
+static inline __attribute__((always_inline)) size_t pair_usual_records(
+    struct pass *pass, struct trc_cursor *cursor, struct trc_running_span *batch, bool keeps_steps)
 {
     struct trc_aggregator *aggregator = pass->aggregator;
     struct walker walker = take_walker(aggregator);

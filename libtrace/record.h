@@ -31,7 +31,7 @@ static inline uint32_t trc_depth_for_policy(const struct trc_recording_thread *t
 extern const struct trc_function_guards {
     void (*settle)(uintptr_t frame);
     bool (*allow_end)(uintptr_t frame);
-} * trc_function_guards; /* atomic; or NULL */
+} *trc_function_guards; /* atomic; or NULL */
 
 /* Takes the time of an event that the policy keeps, and records it. */
 uint32_t trc_record_kept(struct trc_event *event, uintptr_t frame);

@@ -184,8 +184,9 @@ static inline bool is_usual(const struct trc_span *span)
 /* The hot loop. From event `first`, and not past `end`, it takes the begins and ends of kept spans
  * that have no metadata, follow no hidden time, and whose shapes the chunk has. Returns where it
  * stopped. */
-static __attribute__((noinline)) size_t
-add_usual_events(struct slice *slice, const struct trc_block *block, size_t first, size_t end)
+static __attribute__((noinline)) size_t add_usual_events(struct slice *slice,
+                                                         const struct trc_block *block,
+                                                         size_t first, size_t end)
 {
     if (!slice->is_building || slice->hidden_ns || trc_builder_is_full(slice->builder))
         return first;

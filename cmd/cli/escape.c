@@ -26,13 +26,13 @@ static const struct dialect xml = {
     "\\x", "\\x", {WHITESPACE, ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"}, true};
 
 /* Markdown goes on inside an element, and in a table a bar ends the cell even there. */
-static const struct dialect markdown = {
-    "\\x",
-    "\\x",
-    {WHITESPACE, ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['|'] = "&#124;", ['`'] = "&#96;",
-     ['*'] = "&#42;", ['_'] = "&#95;", ['['] = "&#91;", ['\\'] = "&#92;", ['~'] = "&#126;",
-     ['$'] = "&#36;"},
-    true};
+static const struct dialect markdown = {"\\x",
+                                        "\\x",
+                                        {WHITESPACE, ['&'] = "&amp;", ['<'] = "&lt;",
+                                         ['>'] = "&gt;", ['|'] = "&#124;", ['`'] = "&#96;",
+                                         ['*'] = "&#42;", ['_'] = "&#95;", ['['] = "&#91;",
+                                         ['\\'] = "&#92;", ['~'] = "&#126;", ['$'] = "&#36;"},
+                                        true};
 
 /* C1 controls, line and paragraph separators, the marks of bidirectional text, and the two
  * noncharacters that XML forbids. */

@@ -173,7 +173,7 @@ void trc_append_signed(struct trc_buffer *buffer, int64_t number)
 static uint8_t *put_hexadecimal(uint8_t *at, uint64_t number)
 {
     for (int place = (63 - __builtin_clzll(number | 1)) / 4; place >= 0; place--)
-        *at++ = (uint8_t) "0123456789abcdef"[number >> 4 * place & 15];
+        *at++ = (uint8_t)"0123456789abcdef"[number >> 4 * place & 15];
     return at;
 }
 

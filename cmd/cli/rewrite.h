@@ -6,9 +6,7 @@
 
 /* The first flag of each such command. */
 #define TRC_REWRITE_OUTPUT_FLAG                                                                    \
-    {                                                                                              \
-        "output", 'o', "OUT", "write to OUT, which may be an input; - is standard output"          \
-    }
+    {"output", 'o', "OUT", "write to OUT, which may be an input; - is standard output"}
 
 /* The flags of a command that runs trc_rewrite(). */
 extern const struct trc_flag trc_rewrite_flags[];

@@ -18,7 +18,7 @@
 /* More metadata for the innermost open span. A key that it has already gets the new value. */
 #define TRC_ANNOTATE(...) TRC_ANNOTATE_AT(1, __VA_ARGS__)
 #define TRC_INSTANT(...) TRC_INSTANT_AT(1, __VA_ARGS__)
-#define TRC_COUNTER(name, number) TRC_MARK_(1, TRC_COUNTER_, name, TRC_ARG("value", (number)*1))
+#define TRC_COUNTER(name, number) TRC_MARK_(1, TRC_COUNTER_, name, TRC_ARG("value", (number) * 1))
 /* A span that may overlap others, and that trc_activity_end() ends on any thread. */
 #define TRC_ACTIVITY_BEGIN(...) TRC_ACTIVITY_BEGIN_AT(1, __VA_ARGS__)
 /* Ends a frame, and begins the next. */

@@ -16,7 +16,7 @@ enum {
 static volatile struct {
     uint64_t started;
     uint64_t returned_calls[WORKERS];
-} * counts;
+} *counts;
 static int64_t rounds;
 
 static void map_counts(void)

@@ -22,10 +22,7 @@ struct traced_case {
     void (*run)(void);
 };
 
-#define CASE(function)                                                                             \
-    {                                                                                              \
-#function, function                                                                        \
-    }
+#define CASE(function) {#function, function}
 
 #define MAIN(...)                                                                                  \
     UNTRACED int main(int count, char **words)                                                     \
