@@ -157,34 +157,6 @@ mpi_sources = files(
 # The recorder's table of settings, without the recorder.
 command_sources += files('../libtrace/meter_table.c', '../libtrace/settings.c')
 
-# Scripts and styles as C strings: export/flamegraph.js is TRC_FLAMEGRAPH_JS in cmd/embedded.h.
-embedded_paths = [
-  'export/flamegraph.css',
-  'export/flamegraph.js',
-  'export/flamegraph_file.css',
-  'report/answer.js',
-  'report/changes.js',
-  'report/data.js',
-  'report/elements.js',
-  'report/frames.js',
-  'report/lanes.js',
-  'report/main.js',
-  'report/page.css',
-  'report/page.html',
-  'report/painter.js',
-  'report/ranks.js',
-  'report/timeline.js',
-  'report/timers.js',
-  'report/words.js',
-]
-fs = import('fs')
-embedded = configuration_data()
-foreach path : embedded_paths
-  embedded.set_quoted('TRC_' + fs.name(path).underscorify().to_upper(),
-    fs.read(path).replace('\\', '\\\\').replace('\n', '\\n').replace('?', '\\?'))
-endforeach
-configure_file(output: 'embedded.h', configuration: embedded)
-
 pprof_dependency = declare_dependency(sources: pprof_proto[1],
   link_with: static_library('trc_pprof', pprof_proto, dependencies: protobuf_c))
 

@@ -34,7 +34,7 @@ endforeach
 # `man trc_start` and `man TRC_SCOPE` open the page of the header that declares them.
 if scdoc.found()
   foreach header, page : {'trc.h': 'trc.3', 'trc_query.h': 'trc-query.3'}
-    foreach line : fs.read('../libtrace/include' / header).split('\n')
+    foreach line : import('fs').read('../libtrace/include' / header).split('\n')
       if line.contains('(') and (line.startswith('TRC_API ') or line.startswith('#define TRC_'))
         install_symlink(line.split('(')[0].split()[-1] + '.3', pointing_to: page,
           install_dir: get_option('mandir') / 'man3')

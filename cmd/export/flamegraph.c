@@ -3,7 +3,6 @@
 #include "cmd/analysis/wide_paths.h"
 #include "cmd/cli/escape.h"
 #include "cmd/cli/numbers.h"
-#include "cmd/embedded.h"
 #include "cmd/export/colour.h"
 
 #include <stdio.h>
@@ -225,17 +224,25 @@ size_t trc_append_flame_boxes(struct trc_buffer *out, const struct trc_flame_gra
     return given->top_pixels + count_rows(&graph) * ROW_PIXELS;
 }
 
+static const char styles[] = {
+#embed "flamegraph_file.css" suffix(, )
+#embed "flamegraph.css" suffix(, )
+    0};
+
+static const char script[] = {
+#embed "flamegraph.js" suffix(, )
+    0};
+
 static void append_head(struct trc_buffer *out, size_t height, bool is_empty)
 {
     trc_buffer_printf(out,
                       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"100%%\" height=\"%zu\">\n"
-                      "<style><![CDATA[\n%s%s]]></style>\n"
+                      "<style><![CDATA[\n%s]]></style>\n"
                       "<rect id=\"background\" width=\"100%%\" height=\"100%%\"/>\n"
                       "<text id=\"heading\" x=\"8\" y=\"22\">Flame graph</text>\n"
                       "<text id=\"status\" x=\"8\" y=\"46\">%s</text>\n",
-                      height, TRC_FLAMEGRAPH_FILE_CSS, TRC_FLAMEGRAPH_CSS,
-                      is_empty ? "No span took any time." : "");
+                      height, styles, is_empty ? "No span took any time." : "");
 }
 
 bool trc_export_flamegraph(struct trc_road *road, struct trc_pieces *pieces,
@@ -251,7 +258,7 @@ bool trc_export_flamegraph(struct trc_road *road, struct trc_pieces *pieces,
     append_head(out, trc_append_flame_boxes(&boxes, &graph), !tree.whole_ns);
     trc_buffer_append(out, boxes.items, boxes.count);
     if (tree.whole_ns)
-        trc_buffer_printf(out, "<script><![CDATA[\n%s]]></script>\n", TRC_FLAMEGRAPH_JS);
+        trc_buffer_printf(out, "<script><![CDATA[\n%s]]></script>\n", script);
     trc_buffer_append_string(out, "</svg>\n");
     return !boxes.failed || trc_out_of_memory(error);
 }

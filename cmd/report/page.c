@@ -1,6 +1,5 @@
 #include "cmd/report/page.h"
 
-#include "cmd/embedded.h"
 #include "cmd/export/flamegraph.h"
 #include "cmd/report/data.h"
 #include "cmd/report/json.h"
@@ -11,12 +10,31 @@ enum {
     MAX_FLAME_NAME_SIZE = 150,
 };
 
-static const char styles[] = TRC_FLAMEGRAPH_CSS TRC_PAGE_CSS;
+static const char html[] = {
+#embed "page.html" suffix(, )
+    0};
+
+static const char styles[] = {
+#embed "../export/flamegraph.css" suffix(, )
+#embed "page.css" suffix(, )
+    0};
 
 /* They share one scope, and main.js starts the rest. */
-static const char scripts[] = TRC_FLAMEGRAPH_JS TRC_DATA_JS TRC_WORDS_JS TRC_ELEMENTS_JS
-    TRC_ANSWER_JS TRC_CHANGES_JS TRC_LANES_JS TRC_PAINTER_JS TRC_TIMELINE_JS TRC_TIMERS_JS
-        TRC_FRAMES_JS TRC_RANKS_JS TRC_MAIN_JS;
+static const char scripts[] = {
+#embed "../export/flamegraph.js" suffix(, )
+#embed "data.js" suffix(, )
+#embed "words.js" suffix(, )
+#embed "elements.js" suffix(, )
+#embed "answer.js" suffix(, )
+#embed "changes.js" suffix(, )
+#embed "lanes.js" suffix(, )
+#embed "painter.js" suffix(, )
+#embed "timeline.js" suffix(, )
+#embed "timers.js" suffix(, )
+#embed "frames.js" suffix(, )
+#embed "ranks.js" suffix(, )
+#embed "main.js" suffix(, )
+    0};
 
 static void append_styles(struct trc_buffer *out, const struct trc_page *page)
 {
@@ -53,7 +71,7 @@ static void append_data(struct trc_buffer *out, const struct trc_page *page)
     trc_page_add_frames(out, page->survey);
     trc_page_add_ranks(out, page->survey);
     trc_page_add_plots(out, page->survey);
-    trc_page_add_timeline(out, page->survey, MAX_SIZE - sizeof scripts - sizeof TRC_PAGE_HTML);
+    trc_page_add_timeline(out, page->survey, MAX_SIZE - sizeof scripts - sizeof html);
     trc_buffer_append_string(out, "}");
 }
 
@@ -70,7 +88,7 @@ static const struct blank {
 
 void trc_append_page(struct trc_buffer *out, const struct trc_page *page)
 {
-    const char *rest = TRC_PAGE_HTML;
+    const char *rest = html;
     for (const struct blank *blank = blanks; blank < blanks + TRC_COUNT_OF(blanks); blank++) {
         const char *mark = strstr(rest, blank->mark);
         trc_buffer_append(out, rest, (size_t)(mark - rest));
