@@ -272,6 +272,11 @@ TRC_INLINE_ struct trc_arg trc_as_spelled_(struct trc_arg arg, const char *spell
 
 #define TRC_NAME_(name) trc_string_(name)
 /* clang-format off */
+#if __STDC_VERSION__ >= 202311L && defined __BITINT_MAXWIDTH__
+#define TRC_NEWER_TYPES_ unsigned _BitInt(64): trc_unsigned_, typeof(nullptr): trc_address_,
+#else
+#define TRC_NEWER_TYPES_
+#endif
 #define TRC_VALUE_(value, spelling)                                                                \
     trc_as_spelled_(_Generic((value),                                                              \
         _Bool: trc_bool_,                                                                          \
@@ -280,6 +285,7 @@ TRC_INLINE_ struct trc_arg trc_as_spelled_(struct trc_arg arg, const char *spell
         float: trc_real_, double: trc_double_, long double: trc_real_,                             \
         char *: trc_string_, const char *: trc_string_,                                            \
         void *: trc_address_, const void *: trc_address_,                                          \
+        TRC_NEWER_TYPES_                                                                           \
         default: __builtin_choose_expr(TRC_IS_FLOATING_(value), trc_real_, trc_signed_))(value),   \
         spelling)
 /* clang-format on */

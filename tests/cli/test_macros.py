@@ -30,7 +30,9 @@ IN_BOTH = [
     ("begin", "name 1", {}), ("instant", "keyed", {"key 1": 1}),
     ("counter", "name 1", {"value": 2}), END,
     ("begin", "name 1", {}), END, END]
-EVENTS = {"c": IN_BOTH, "cxx": IN_BOTH + [
+IN_C23 = [("instant", "c23", {"pointer": Unsigned(0), "enum": Unsigned(2**64 - 1),
+                              "bits": Unsigned(2**64 - 1), "few": -3})]
+EVENTS = {"c": IN_BOTH + IN_C23, "cxx": IN_BOTH + [
     ("begin", "temporary name", {"string": "with\0zero", "view": "part", "temporary": "t" * 40}),
     ("instant", "part", {}), END, ("instant", "caught", {})]}
 
