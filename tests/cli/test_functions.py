@@ -80,6 +80,13 @@ def test_calls_nest_whatever_their_frames_are_like(trc, build, compiler):
     assert shapes(trc) == SHAPES
 
 
+@each_compiler
+def test_calls_nest_in_code_without_unwind_tables(trc, build, compiler):
+    flags = ("-fno-asynchronous-unwind-tables", "-fno-unwind-tables")
+    assert record(trc, build("calls.c", *flags, compiler=compiler), "shapes").err == ""
+    assert shapes(trc) == SHAPES
+
+
 @pytest.mark.parametrize("flags, expected", [
     (["--include", "shapes,outer,inner"],
      under("shapes", {"inner": 3, "outer": 3, "outer/inner": 6})),
