@@ -91,12 +91,12 @@ static void append_json(struct trc_buffer *text, const struct trc_budgets *budge
 static bool measure_and_print(struct trc_road *road, struct trc_invocation *invocation,
                               struct trc_error *error)
 {
-    TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
+    TRC_AUTO(trc_tally_free) struct trc_tally tally = {};
     TRC_AUTO(trc_ranking_free)
     struct trc_ranking ranking = {.road = road, .tally = &tally, .sort = TRC_SORT_BY_NAME};
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
-    if (!trc_tally_take(&tally, road, (struct trc_tally_options){0}, error) ||
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
+    if (!trc_tally_take(&tally, road, (struct trc_tally_options){}, error) ||
         !trc_output_open(&output, NULL, false, error))
         return false;
     if (!trc_ranking_make(&ranking, SIZE_MAX) ||
@@ -111,7 +111,7 @@ static bool measure_and_print(struct trc_road *road, struct trc_invocation *invo
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
     if (!invocation->budgets.all.count) {
         trc_error_set(error, 0,
                       "there is no budget; give -c with a YAML file that has \"budgets:\"");

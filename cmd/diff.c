@@ -64,7 +64,7 @@ static bool print(const struct trc_comparison *comparison, const char *const *gi
                   const struct trc_shortfall shortfalls[TRC_SIDES], struct trc_output *output,
                   struct trc_error *error)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     if (given[JSON])
         trc_append_diff_json(&text, comparison, shortfalls);
     else if (given[MARKDOWN])
@@ -105,10 +105,10 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
 {
     TRC_AUTO(trc_comparison_free)
     struct trc_comparison comparison = TRC_USUAL_COMPARISON;
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
     const char *const *given = invocation->flags;
     uint64_t top = SIZE_MAX;
-    struct trc_shortfall shortfalls[TRC_SIDES] = {0};
+    struct trc_shortfall shortfalls[TRC_SIDES] = {};
     if (!parse_flags(invocation, &comparison, &top, error))
         return TRC_EXIT_USAGE;
     for (enum trc_side side = 0; side < TRC_SIDES; side++)

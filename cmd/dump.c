@@ -18,8 +18,8 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
 {
     struct trc_listing_style style = {.as_json = invocation->flags[JSON],
                                       .with_wall_clock = invocation->flags[WALL]};
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
     if (!trc_reading_start(&road, invocation, error) ||
         !trc_output_open(&output, NULL, false, error) ||
         !trc_list_events(&road, style, &output, error) || !trc_output_finish(&output, error))

@@ -134,8 +134,8 @@ static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *er
     uint64_t most = 0;
     if (!parse_max_spans(invocation->flags[MAX_SPANS], exporter, &most, error))
         return TRC_EXIT_USAGE;
-    TRC_AUTO(trc_longest_free) struct trc_longest longest = {0};
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
+    TRC_AUTO(trc_longest_free) struct trc_longest longest = {};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
     TRC_AUTO(trc_pieces_free) struct trc_pieces pieces = {.is_gzip = exporter->is_gzip};
     if (!trc_reading_start(&road, invocation, error) ||
         !trc_summaries_refuse(&road, "events", error) ||

@@ -16,9 +16,9 @@ static const struct trc_flag flags[] = {
 static bool print(const struct trc_census *census, const struct trc_road *road, bool as_json,
                   struct trc_error *error)
 {
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
-    TRC_AUTO(trc_spellings_free) struct trc_spellings names = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
+    TRC_AUTO(trc_spellings_free) struct trc_spellings names = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     if (!trc_spellings_prepare(&names, &road->trace.names, as_json))
         return trc_out_of_memory(error);
     if (!trc_output_open(&output, NULL, false, error))
@@ -32,8 +32,8 @@ static bool print(const struct trc_census *census, const struct trc_road *road, 
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
-    TRC_AUTO(trc_census_free) struct trc_census census = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
+    TRC_AUTO(trc_census_free) struct trc_census census = {};
     if (!trc_reading_start(&road, invocation, error) || !trc_census_take(&census, &road, error) ||
         !print(&census, &road, invocation->flags[JSON], error))
         return TRC_EXIT_FAILED;

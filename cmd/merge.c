@@ -74,7 +74,7 @@ static bool move(struct trc_road *road, const char *name, struct moves *moves,
 static bool print_offsets(const char *const *given, const struct trc_alignment *alignment,
                           const struct trc_trace *trace, struct trc_error *error)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     struct trc_output output = {"standard output", .descriptor = STDOUT_FILENO};
     if (strcmp(given[OUTPUT], "-") == 0)
         output = (struct trc_output){"standard error", .descriptor = STDERR_FILENO};
@@ -94,8 +94,8 @@ static bool print_offsets(const char *const *given, const struct trc_alignment *
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
-    TRC_AUTO(moves_free) struct moves moves = {0};
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
+    TRC_AUTO(moves_free) struct moves moves = {};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
     const char *const *given = invocation->flags;
     invocation->request.copies_chunks = true;
     if (!parse_flags(invocation, &moves, error))

@@ -64,7 +64,7 @@ static bool try_output(struct trc_output *output, const char *path, struct trc_e
 static void print_notes(const struct trc_road *road, const struct trc_parts *parts,
                         const char *path)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {};
     trc_reading_notes(&notes, road);
     size_t folder_size = strlen(parts->folder);
     for (size_t at = 0; at < notes.count; at += strlen((char *)notes.items + at) + 1) {
@@ -97,7 +97,7 @@ static bool merge_parts(const struct trc_invocation *invocation, struct trc_part
     reading.request.jobs = invocation->request.jobs;
     reading.request.paths.items = parts->paths.items;
     reading.request.paths.count = parts->paths.count;
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
     if (!(output->name || trc_output_open(output, path, true, error)) ||
         !trc_reading_start(&road, &reading, error) ||
         !trc_copy_trace(&road.trace, true, output->descriptor, output->name, error) ||
@@ -110,9 +110,9 @@ static bool merge_parts(const struct trc_invocation *invocation, struct trc_part
 static enum trc_exit record(struct trc_invocation *invocation, bool *was_interrupted,
                             struct trc_error *error)
 {
-    TRC_AUTO(trc_variables_free) struct trc_variables variables = {0};
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
-    TRC_AUTO(trc_parts_free) struct trc_parts parts = {0};
+    TRC_AUTO(trc_variables_free) struct trc_variables variables = {};
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
+    TRC_AUTO(trc_parts_free) struct trc_parts parts = {};
     if (!read_settings(invocation, &variables, error))
         return TRC_EXIT_USAGE;
     const char *path = variables.values[TRC_RECORDER_OUTPUT];
@@ -124,7 +124,7 @@ static enum trc_exit record(struct trc_invocation *invocation, bool *was_interru
     struct trc_error note;
     if (!invocation->flags[NO_FUNCTIONS] && !trc_preload_hooks(&note))
         trc_print_message("functions are not traced: %s", note.message);
-    struct trc_family_end ending = {0};
+    struct trc_family_end ending = {};
     if (!trc_family_run(invocation->request.paths.items, &parts, &ending, &note)) {
         trc_print_message("%s", note.message);
     } else if (!merge_parts(invocation, &parts, &output, path, error)) {

@@ -17,11 +17,11 @@ static const struct trc_flag flags[] = {
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
-    TRC_AUTO(trc_survey_free) struct trc_survey survey = {0};
-    TRC_AUTO(trc_baseline_free) struct trc_baseline baseline = {0};
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
+    TRC_AUTO(trc_survey_free) struct trc_survey survey = {};
+    TRC_AUTO(trc_baseline_free) struct trc_baseline baseline = {};
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     const char *base = invocation->flags[BASE];
     if (!invocation->flags[OUTPUT]) {
         trc_error_set(error, 0, "report needs a file to write, such as -o run.html");

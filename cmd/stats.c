@@ -16,7 +16,7 @@ enum {
 
 static void report_meters(const struct trc_tally *tally, const struct trc_road *road)
 {
-    TRC_AUTO(trc_intern_free) struct trc_intern names = {0};
+    TRC_AUTO(trc_intern_free) struct trc_intern names = {};
     trc_list_unavailable_meters(&names, road);
     TRC_EACH(name, &names.keys)
         trc_print_message("the meter \"%s\" was unavailable on the machine that recorded",
@@ -33,7 +33,7 @@ static void report_meters(const struct trc_tally *tally, const struct trc_road *
 static bool tally_threads(struct trc_road *road, const char *path, struct trc_thread_uses uses,
                           struct trc_error *error)
 {
-    TRC_AUTO(trc_output_free) struct trc_output summary = {0};
+    TRC_AUTO(trc_output_free) struct trc_output summary = {};
     if (path && !trc_output_open(&summary, path, true, error))
         return false;
     uses.summary_name = summary.name;
@@ -42,10 +42,9 @@ static bool tally_threads(struct trc_road *road, const char *path, struct trc_th
 }
 
 static bool only_save(struct trc_road *road, const struct trc_stats_choices *choices,
-                      struct trc_output *output, struct trc_error *error)
+                      struct trc_output *, struct trc_error *error)
 {
-    (void)output;
-    return tally_threads(road, choices->save, (struct trc_thread_uses){0}, error);
+    return tally_threads(road, choices->save, (struct trc_thread_uses){}, error);
 }
 
 static bool show_balance(struct trc_road *road, const struct trc_stats_choices *choices,
@@ -53,7 +52,7 @@ static bool show_balance(struct trc_road *road, const struct trc_stats_choices *
 {
     TRC_AUTO(trc_balance_free)
     struct trc_balance balance = {.road = road, .sort = choices->balance_sort};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     if (!tally_threads(road, choices->save, (struct trc_thread_uses){.balance = &balance}, error))
         return false;
     size_t top = TRC_MIN(choices->top, balance.spreads.count);
@@ -72,10 +71,10 @@ static bool show_timers(struct trc_road *road, const struct trc_stats_choices *c
     TRC_AUTO(trc_tally_free) struct trc_tally tally = {.options = choices->options};
     TRC_AUTO(trc_ranking_free)
     struct trc_ranking ranking = {.road = road, .tally = &tally, .sort = choices->sort};
-    __typeof__(trc_stats_print_table) *print =
-        choices->notation == TRC_AS_JSON  ? trc_stats_print_json
-        : choices->notation == TRC_AS_CSV ? trc_stats_print_csv
-                                          : trc_stats_print_table;
+    typeof(trc_stats_print_table) *print = choices->notation == TRC_AS_JSON ? trc_stats_print_json
+                                           : choices->notation == TRC_AS_CSV
+                                               ? trc_stats_print_csv
+                                               : trc_stats_print_table;
     bool is_taken = choices->save ? tally_threads(road, choices->save,
                                                   (struct trc_thread_uses){.tally = &tally}, error)
                                   : trc_tally_take(&tally, road, choices->options, error);
@@ -93,8 +92,8 @@ static bool show_timers(struct trc_road *road, const struct trc_stats_choices *c
 static bool show_frames(struct trc_road *road, const struct trc_stats_choices *choices,
                         struct trc_output *output, struct trc_error *error)
 {
-    TRC_AUTO(trc_frames_free) struct trc_frames frames = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_frames_free) struct trc_frames frames = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     if (!trc_frames_take(&frames, road, choices->frame_sort, error))
         return false;
     size_t top = TRC_MIN(choices->top, frames.timers.count);
@@ -107,7 +106,7 @@ static bool show_frames(struct trc_road *road, const struct trc_stats_choices *c
     return trc_output_drain(output, &text, error) && trc_output_finish(output, error);
 }
 
-static __typeof__(show_timers) *const views[] = {
+static typeof(show_timers) *const views[] = {
     [TRC_VIEW_TIMERS] = show_timers,
     [TRC_VIEW_FRAMES] = show_frames,
     [TRC_VIEW_BALANCE] = show_balance,
@@ -116,8 +115,8 @@ static __typeof__(show_timers) *const views[] = {
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
     struct trc_stats_choices choices;
     if (!trc_stats_choose(invocation->flags, &choices, error))
         return TRC_EXIT_USAGE;

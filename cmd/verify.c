@@ -7,10 +7,8 @@
 
 static const struct trc_flag flags[] = {{0}};
 
-static bool discard(void *context, const struct trc_block *block, struct trc_job *job,
-                    struct trc_error *error)
+static bool discard(void *, const struct trc_block *, struct trc_job *, struct trc_error *)
 {
-    (void)context, (void)block, (void)job, (void)error;
     return true;
 }
 
@@ -27,9 +25,9 @@ static void describe(struct trc_buffer *text, const struct trc_trace *trace)
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     struct trc_sink sink = {.take = discard,
                             .wants_all_metadata = true,
                             .takes_summaries = true,

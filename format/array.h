@@ -3,7 +3,6 @@
 #ifndef TRC_FORMAT_ARRAY_H
 #define TRC_FORMAT_ARRAY_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,7 +56,7 @@ static inline bool trc_array_set_count(void *items, size_t *count, size_t wanted
 
 /* A loop in which `item` points to each item in turn. The array must not grow meanwhile. */
 #define TRC_EACH(item, array)                                                                      \
-    for (__typeof__(*(array)->items) *item = (array)->items;                                       \
+    for (typeof(*(array)->items) *item = (array)->items;                                           \
          item && item < (array)->items + (array)->count; item++)
 
 #endif

@@ -283,7 +283,7 @@ enum trc_read_status trc_catalog_frame(struct trc_loader *loader, const void *fr
                                        uint64_t offset, struct trc_frame_facts *facts,
                                        struct trc_error *error)
 {
-    *facts = (struct trc_frame_facts){0};
+    *facts = (struct trc_frame_facts){};
     struct frame_place place = {frame, size, offset, false};
     enum trc_read_status status = trc_frame_open(&loader->frames, frame, size, error);
     while (status == TRC_READ_OK) {

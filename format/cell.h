@@ -13,13 +13,13 @@ enum trc_cell_phase {
 };
 
 /* An activity's begin is in ticks, unless one of these bits says otherwise. */
-#define TRC_BEGIN_IS_NS ((uint64_t)1 << 63) /* the writer converts it before the knots are gone */
-#define TRC_BEGIN_IS_DURATION ((uint64_t)1 << 62)
+constexpr uint64_t TRC_BEGIN_IS_NS = (uint64_t)1 << 63; /* converted before the knots are gone */
+constexpr uint64_t TRC_BEGIN_IS_DURATION = (uint64_t)1 << 62;
 
 /* The index of a stream of activities is that of the thread that ended them, with this bit. */
-#define TRC_ACTIVITY_STREAM 0x80000000U
-#define TRC_OPEN_AT_STOP_STREAM UINT32_MAX
-#define TRC_OPEN_AT_DEATH_STREAM (UINT32_MAX - 1)
+constexpr uint32_t TRC_ACTIVITY_STREAM = 0x80000000;
+constexpr uint32_t TRC_OPEN_AT_STOP_STREAM = UINT32_MAX;
+constexpr uint32_t TRC_OPEN_AT_DEATH_STREAM = UINT32_MAX - 1;
 
 struct trc_cell {
     uint32_t state; /* how often it has been used, times TRC_CELL_PHASES, plus its phase */

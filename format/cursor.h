@@ -3,7 +3,6 @@
 #ifndef TRC_FORMAT_CURSOR_H
 #define TRC_FORMAT_CURSOR_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

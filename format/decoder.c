@@ -200,7 +200,7 @@ static bool make_room(struct trc_decoder *decoder, struct trc_block *block, size
         return false;
     block->events.count = block->times_ns.count = entries;
     block->hidden_ns.count = has_hidden ? entries : 0;
-    block->spans.items[open + events] = (struct trc_span){0};
+    block->spans.items[open + events] = (struct trc_span){};
     decoder->levels.items[0] =
         (struct trc_decoded_level){(uint32_t)(open + events), TRC_OUTER_CONTEXT};
     for (uint32_t depth = 0; depth < open; depth++)

@@ -74,7 +74,7 @@ bool trc_drain_labels(const uint8_t *log, size_t log_size, size_t *offset,
 
 struct trc_thread trc_drain_thread(const struct trc_knots *knots, const struct trc_live_slot *slot)
 {
-    struct trc_tick_line line = {0};
+    struct trc_tick_line line = {};
     bool ended = slot->state == TRC_SLOT_ENDED;
     return (struct trc_thread){
         .index = slot->index,
@@ -271,7 +271,7 @@ static bool may_be_usual(const struct trc_drain *drain, const struct trc_cursor 
 static enum trc_stop encode_records(struct trc_drain *drain, struct trc_cursor *records,
                                     uint32_t lap_tag)
 {
-    struct trc_tick_line line = {0};
+    struct trc_tick_line line = {};
     enum trc_stop stop = TRC_STOP_AT_END;
     while (stop == TRC_STOP_AT_END) {
         if (may_be_usual(drain, records) && !trc_builder_is_full(drain->builder))
@@ -330,7 +330,7 @@ bool trc_drain_chunk(struct trc_drain *drain, struct trc_backlog *backlog, struc
         return trc_out_of_memory(error);
     struct trc_cursor first = trc_backlog_stretch(backlog);
     if (!stack->time_ns && !stack->events && first.left >= sizeof(struct trc_live_record))
-        stack->time_ns = trc_ticks_to_ns(&drain->knots, &(struct trc_tick_line){0},
+        stack->time_ns = trc_ticks_to_ns(&drain->knots, &(struct trc_tick_line){},
                                          ((const struct trc_live_record *)first.at)->ticks);
     if (!trc_builder_start(drain->builder, stack, backlog->thread, error))
         return false;

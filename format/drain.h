@@ -20,7 +20,7 @@ struct trc_drain {
         uint32_t label;
         uint16_t shape;
         bool is_begin;
-        enum __attribute__((packed)) {
+        enum : uint8_t {
             TRC_PLAIN_SITE, /* a begin with no metadata, or an end */
             TRC_SITE_WITH_VALUES,
             TRC_OTHER_SITE,

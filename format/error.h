@@ -2,8 +2,6 @@
 #ifndef TRC_FORMAT_ERROR_H
 #define TRC_FORMAT_ERROR_H
 
-#include <stdbool.h>
-
 struct trc_error {
     int number; /* the errno behind it, or 0 */
     char message[1024];

@@ -171,7 +171,7 @@ static void origins_free(struct origins *origins)
 
 static bool place_on_timeline(struct trc_trace *trace, struct trc_error *error)
 {
-    TRC_AUTO(origins_free) struct origins origins = {0};
+    TRC_AUTO(origins_free) struct origins origins = {};
     if (!trc_array_resize(&origins.ns, trace->recordings.count))
         return trc_out_of_memory(error);
     trc_array_sort(&trace->recordings, compare_by_boot);
@@ -187,7 +187,7 @@ static bool place_on_timeline(struct trc_trace *trace, struct trc_error *error)
 
 bool trc_trace_shift(struct trc_trace *trace, const int64_t *shifts_ns, struct trc_error *error)
 {
-    TRC_AUTO(origins_free) struct origins origins = {0};
+    TRC_AUTO(origins_free) struct origins origins = {};
     if (!trc_array_resize(&origins.ns, trace->recordings.count))
         return trc_out_of_memory(error);
     for (size_t i = 0; i < origins.ns.count; i++) {
@@ -279,7 +279,7 @@ static bool first_with_key(struct first_seen *seen, struct trc_text key, uint32_
 /* Slices of one run are one process, with the same threads. */
 static bool join_slices(struct trc_trace *trace)
 {
-    TRC_AUTO(first_seen_free) struct first_seen seen = {0};
+    TRC_AUTO(first_seen_free) struct first_seen seen = {};
     for (uint32_t i = 0; i < trace->recordings.count; i++) {
         struct trc_recording *recording = &trace->recordings.items[i];
         if (!first_with_key(&seen, TRC_KEY(recording->header.run), i, &recording->process))

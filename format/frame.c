@@ -6,7 +6,7 @@
 
 #include <zstd_errors.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "structs are copied to and from files");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "structs are copied to and from files");
 
 enum {
     /* A field this long repays an entropy table of its own. */
@@ -129,10 +129,8 @@ static void *allocate(void *context, size_t size)
     return reader->is_past_limit ? NULL : trc_arena_allocate(&reader->arena, size + 1);
 }
 
-static void leave_to_arena(void *context, void *bytes)
+static void leave_to_arena(void *, void *)
 {
-    (void)context;
-    (void)bytes;
 }
 
 enum trc_read_status trc_frame_next(struct trc_frame_reader *reader, const Trc__Record **record,
@@ -173,7 +171,7 @@ struct stored_footer {
     uint32_t more_follow;
     uint64_t hash;
 };
-_Static_assert(sizeof(struct stored_footer) == TRC_FOOTER_SIZE, "the footer has no padding");
+static_assert(sizeof(struct stored_footer) == TRC_FOOTER_SIZE, "the footer has no padding");
 
 void trc_footer_encode(const struct trc_footer *footer, uint8_t bytes[TRC_FOOTER_SIZE])
 {

@@ -105,7 +105,7 @@ static bool take_element(struct trc_text *pattern, uint32_t character, const cha
 /* Only the latest star is ever given more text: whatever an earlier one could take, it can. */
 static bool matches_general(struct trc_text pattern, struct trc_text text)
 {
-    struct trc_text after_star = {0}, untaken = {0};
+    struct trc_text after_star = {}, untaken = {};
     const char *unclosed = pattern.bytes + pattern.size;
     while (text.size) {
         if (take_byte(&pattern, '*')) {

@@ -153,5 +153,5 @@ void trc_histogram_free(struct trc_histogram *histogram)
 {
     free(histogram->items);
     free(histogram->carries);
-    *histogram = (struct trc_histogram){0};
+    *histogram = (struct trc_histogram){};
 }

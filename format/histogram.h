@@ -3,7 +3,6 @@
 #ifndef TRC_FORMAT_HISTOGRAM_H
 #define TRC_FORMAT_HISTOGRAM_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A trace can have a million timers, so a histogram starts as a list of the buckets that were hit,

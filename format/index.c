@@ -97,7 +97,7 @@ bool trc_read_recordings(struct trc_loader *loader, uint64_t start, bool distrus
     *result = (struct trc_scan_result){.good_end = file->size};
     uint64_t end = file->size;
     while (end > start && !distrust_index) {
-        struct trc_footer footer = {0};
+        struct trc_footer footer = {};
         enum trc_read_status status = read_indexed(loader, end, &footer, error);
         if (status == TRC_READ_REFUSED)
             return false;
@@ -125,6 +125,6 @@ bool trc_starts_with_header(struct trc_loader *loader)
     struct trc_error error;
     loader->recording_start = 0;
     loader->recording_size = loader->trace->files.items[loader->file].size;
-    read_header_frame(loader, &(uint64_t){0}, &error);
+    read_header_frame(loader, &(uint64_t){}, &error);
     return loader->is_trace;
 }

@@ -27,7 +27,7 @@ static uint64_t *find_slot(const struct trc_intern *table, struct trc_text key, 
 static bool double_slots(struct trc_intern *table)
 {
     size_t count = TRC_MAX(table->slots.count * 2, 16);
-    __typeof__(table->slots) larger = {0};
+    typeof(table->slots) larger = {};
     if (!trc_array_resize(&larger, count))
         return false;
     TRC_EACH(slot, &table->slots) {

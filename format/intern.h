@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#define TRC_NONE UINT32_MAX
+constexpr uint32_t TRC_NONE = UINT32_MAX;
 
 struct trc_intern {
     TRC_ARRAY(struct trc_text) keys; /* by number; the bytes never move, and a NUL follows them */

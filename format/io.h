@@ -2,7 +2,6 @@
 #ifndef TRC_FORMAT_IO_H
 #define TRC_FORMAT_IO_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

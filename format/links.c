@@ -171,7 +171,7 @@ static bool count_inherited(struct gap_reader *reader, const struct trc_trace *t
 
 static bool join_neighbours(struct trc_trace *trace, struct trc_error *error)
 {
-    TRC_AUTO(gap_reader_free) struct gap_reader reader = {0};
+    TRC_AUTO(gap_reader_free) struct gap_reader reader = {};
     TRC_EACH(located, &trace->chunks) {
         located->inherited = located->survivors = 0;
         if (located == trace->chunks.items || located[-1].stream != located->stream)

@@ -41,7 +41,7 @@ struct trc_live_header {
     uint32_t log_units[TRC_LOG_UNITS];
     struct trc_knots knots;
 };
-_Static_assert(sizeof(struct trc_live_header) <= TRC_LIVE_HEADER_SIZE, "the header fits");
+static_assert(sizeof(struct trc_live_header) <= TRC_LIVE_HEADER_SIZE, "the header fits");
 
 /* The log is a run of entries. A site is a kind of event with its label and keys; its id is its
  * offset divided by TRC_LOG_ALIGNMENT. The first ids are not entries, and tag other records. */
@@ -101,8 +101,8 @@ struct __attribute__((packed, may_alias)) trc_live_record {
     uint32_t tag;
 };
 
-#define TRC_SITE_MASK 0xffffffU
-#define TRC_ANY_LAP 0x80000000U /* in the spill, whose records move */
+constexpr uint32_t TRC_SITE_MASK = 0xffffff;
+constexpr uint32_t TRC_ANY_LAP = 0x80000000; /* in the spill, whose records move */
 
 static inline uint32_t trc_lap_tag(uint64_t position)
 {
@@ -138,7 +138,7 @@ struct trc_live_slot {
     char name[TRC_THREAD_NAME_SIZE];
 
     /* The writer writes these, on a cache line of their own. */
-    _Alignas(128) uint64_t tail;
+    alignas(128) uint64_t tail;
     uint64_t events_written;
     uint64_t shortened_in_chunks;
     int64_t start_ns; /* or 0; it outlasts the knots that `start_ticks` needs */

@@ -77,7 +77,7 @@ static bool add_recovered(struct trc_loader *loader, struct trc_recovery *recove
     }
     size_t index = trace->recovered_file_plus_one - 1;
     uint64_t start = trace->files.items[index].size;
-    TRC_AUTO(trc_loader_free) struct trc_loader recovered = {0};
+    TRC_AUTO(trc_loader_free) struct trc_loader recovered = {};
     struct trc_scan_result result;
     if (!trc_recovery_write(recovery, trace, loader->file, first_chunk,
                             trace->files.items[index].descriptor, error) ||
@@ -116,13 +116,13 @@ static bool prefer_index(struct trc_loader *loader, size_t first_chunk, size_t f
         return true;
     loader->trace->chunks.count = first_chunk;
     loader->is_known = true;
-    return trc_read_recordings(loader, 0, false, &(struct trc_scan_result){0}, error);
+    return trc_read_recordings(loader, 0, false, &(struct trc_scan_result){}, error);
 }
 
 static bool load_last_file(struct trc_trace *trace, struct trc_recovery *recovery,
                            bool distrust_index, struct trc_error *error)
 {
-    TRC_AUTO(trc_loader_free) struct trc_loader loader = {0};
+    TRC_AUTO(trc_loader_free) struct trc_loader loader = {};
     struct trc_scan_result result;
     size_t first_chunk = trace->chunks.count, first_finding = trace->findings.count;
     if (!start_loader(&loader, trace, trace->files.count - 1, error))
@@ -144,7 +144,7 @@ static bool load_last_file(struct trc_trace *trace, struct trc_recovery *recover
 bool trc_trace_add_descriptor(struct trc_trace *trace, int descriptor, const char *path,
                               struct trc_error *error)
 {
-    struct trc_recovery none = {0};
+    struct trc_recovery none = {};
     return add_file_entry(trace, descriptor, path, error) &&
            load_last_file(trace, &none, false, error);
 }
@@ -206,8 +206,8 @@ static bool move_to_overflow(struct trc_trace *trace, size_t index, size_t first
 
 bool trc_starts_as_trace(const char *path)
 {
-    TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
-    TRC_AUTO(trc_loader_free) struct trc_loader loader = {0};
+    TRC_AUTO(trc_trace_free) struct trc_trace trace = {};
+    TRC_AUTO(trc_loader_free) struct trc_loader loader = {};
     struct trc_error error;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     return descriptor >= 0 && add_file_entry(&trace, descriptor, path, &error) &&
@@ -221,7 +221,7 @@ bool trc_trace_add_file(struct trc_trace *trace, const char *path, bool distrust
     const char *name = is_standard_input ? "standard input" : path;
     size_t index = trace->files.count, first_chunk = trace->chunks.count;
     /* The live file comes first: whatever leaves it afterwards is in the .trc by then. */
-    TRC_AUTO(trc_recovery_free) struct trc_recovery recovery = {0};
+    TRC_AUTO(trc_recovery_free) struct trc_recovery recovery = {};
     if ((!is_standard_input && !trc_recovery_read(&recovery, path, error)) ||
         !add_file_entry(trace, -1, name, error) ||
         !open_input(&trace->files.items[index], is_standard_input, error) ||

@@ -20,7 +20,7 @@ enum {
     TRC_MAX_LABEL_TEXT = 64 << 20,
     TRC_MAX_TRACE_TEXT = 128 << 20,
 };
-#define TRC_MAX_TIME_NS ((int64_t)1 << 61)
+constexpr int64_t TRC_MAX_TIME_NS = (int64_t)1 << 61;
 
 /* The bytes of a Batch's `symbols`, and the contexts that they refer to. */
 enum {
@@ -119,7 +119,7 @@ struct trc_header {
     int64_t whole_from_ns;
 };
 
-_Static_assert(sizeof(struct trc_header) == 944, "live files of format 1 hold it as it is");
+static_assert(sizeof(struct trc_header) == 944, "live files of format 1 hold it as it is");
 
 static inline bool trc_header_has_boot_id(const struct trc_header *header)
 {

@@ -35,7 +35,7 @@ struct pairing {
     uint32_t span_count;
 };
 
-#define NO_EVENT UINT32_MAX
+constexpr uint32_t NO_EVENT = UINT32_MAX;
 
 static const struct trc_decoded_shape *read_shape(struct trc_decoder *decoder,
                                                   struct pairing *pairing,

@@ -46,7 +46,7 @@ static bool read_slot(struct trc_recovery *recovery, int descriptor, uint64_t of
             return false;
         return trc_array_push(&recovery->cell_units, (uint32_t)(offset / TRC_UNIT_SIZE));
     }
-    struct trc_slot_copy *copy = aligned_alloc(_Alignof(struct trc_slot_copy), sizeof *copy);
+    struct trc_slot_copy *copy = aligned_alloc(alignof(struct trc_slot_copy), sizeof *copy);
     if (!copy || !trc_array_push(&recovery->slots, copy)) {
         free(copy);
         errno = ENOMEM;

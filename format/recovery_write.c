@@ -195,7 +195,7 @@ static bool replay_cells(struct replay *replay, struct trc_error *error)
     trc_stack_reset(&replay->stack);
     replay->stack.time_ns = replay->end.end_ns;
     TRC_EACH(unit, &replay->recovery->cell_units) {
-        struct trc_backlog backlog = {0};
+        struct trc_backlog backlog = {};
         if (!trc_array_reserve(&replay->cells, (size_t)2 * TRC_UNIT_SIZE))
             return trc_out_of_memory(error);
         bool is_read = read_open_cells(replay, *unit, &backlog);

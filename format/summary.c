@@ -1,5 +1,7 @@
 #include "format/summary.h"
 
+#include <stdckdint.h>
+
 bool trc_summary_merge(struct trc_summary *into, const struct trc_summary *from)
 {
     into->total_ns += from->total_ns;
@@ -7,7 +9,7 @@ bool trc_summary_merge(struct trc_summary *into, const struct trc_summary *from)
     into->sum_ns += from->sum_ns;
     into->squares_carry +=
         from->squares_carry +
-        __builtin_add_overflow(into->sum_of_squares, from->sum_of_squares, &into->sum_of_squares);
+        ckd_add(&into->sum_of_squares, into->sum_of_squares, from->sum_of_squares);
     into->count += from->count;
     into->partial += from->partial;
     into->inverted_min_ns = TRC_MAX(into->inverted_min_ns, from->inverted_min_ns);

@@ -6,6 +6,8 @@
 #include "format/array.h"
 #include "format/histogram.h"
 
+#include <stdckdint.h>
+
 struct trc_summary {
     unsigned __int128 total_ns;
     unsigned __int128 self_ns;
@@ -34,8 +36,8 @@ static inline bool trc_add_to_wide(unsigned __int128 *sum, uint64_t amount)
 static inline void trc_summary_add_square(struct trc_summary *summary, uint64_t ns)
 {
     if (TRC_UNLIKELY(ns > UINT32_MAX))
-        summary->squares_carry += __builtin_add_overflow(
-            summary->sum_of_squares, (unsigned __int128)ns * ns, &summary->sum_of_squares);
+        summary->squares_carry +=
+            ckd_add(&summary->sum_of_squares, summary->sum_of_squares, (unsigned __int128)ns * ns);
     else if (trc_add_to_wide(&summary->sum_of_squares, ns * ns))
         summary->squares_carry++;
 }

@@ -3,7 +3,6 @@
 #ifndef TRC_FORMAT_TICKS_H
 #define TRC_FORMAT_TICKS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

@@ -8,7 +8,7 @@
 #include "schemas/trc.pb-c.h"
 
 /* With no more events than this in all the summaries of a trace, no sum can overflow. */
-#define TRC_MAX_SUMMED_EVENTS ((uint64_t)1 << 60)
+constexpr uint64_t TRC_MAX_SUMMED_EVENTS = (uint64_t)1 << 60;
 
 /* The message is in the arena, and outlives the timer. NULL without memory. */
 Trc__Summary *trc_timer_message(struct trc_timer *timer, struct trc_arena *arena);

@@ -99,7 +99,7 @@ int trc_activity_end(trc_activity activity)
 
 void trc_activities_convert_begins(const struct trc_knots *knots)
 {
-    struct trc_tick_line line = {0};
+    struct trc_tick_line line = {};
     uint64_t covered = knots->ring[(knots->count - 1) % TRC_KNOT_COUNT].ticks;
     uint32_t id = 0;
     for (struct trc_cell *cell; (cell = trc_cells_next_in_use(&id));) {

@@ -25,7 +25,7 @@ struct trc_summed_site {
     bool is_begin;
 };
 
-#define NO_SITE UINT32_MAX
+constexpr uint32_t NO_SITE = UINT32_MAX;
 
 /* One call's work. */
 struct pass {
@@ -310,7 +310,7 @@ static bool add_event(struct pass *pass, const struct trc_summed_site *site, uin
         return add_begin_or_end(aggregator, site, time_ns);
     advance(aggregator, time_ns);
     const struct trc_log_entry *entry = entry_of(pass->drain, site->id);
-    uint64_t words[2] = {0};
+    uint64_t words[2] = {};
     trc_cursor_copy(&values, words, TRC_MIN(values.left, sizeof words));
     if (site->kind == TRC_KIND_ACTIVITY)
         return add_activity(pass, entry->label, words);

@@ -45,7 +45,7 @@ static struct background {
     int64_t summary_due_ns;
 } background;
 
-static _Thread_local __attribute__((tls_model("initial-exec"))) bool is_catching_up;
+static thread_local __attribute__((tls_model("initial-exec"))) bool is_catching_up;
 
 static bool is_stopping(void)
 {
@@ -194,7 +194,7 @@ static void serve_until_stopped(struct trc_drain **drain)
 
 static void serve_open_activities(struct trc_drain **drain)
 {
-    struct trc_open_activities progress = {0};
+    struct trc_open_activities progress = {};
     uint64_t ticks = __atomic_load_n(&background.stop_ticks, __ATOMIC_RELAXED);
     for (struct trc_lane *lane; (lane = trc_activities_end_open(&progress, ticks));)
         trc_lane_serve(lane, TRC_SERVE_LAST_TIME, drain, &background.file);

@@ -3,8 +3,6 @@
 #ifndef TRC_LIBTRACE_BACKGROUND_H
 #define TRC_LIBTRACE_BACKGROUND_H
 
-#include <stdbool.h>
-
 /* For an open session. Returns 0 or an errno. Only a forked child may call it under the locks of
  * malloc() or the C library, with the shield raised. */
 int trc_background_start(bool may_hold_locks);

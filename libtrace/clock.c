@@ -44,7 +44,7 @@ int64_t trc_monotonic_ns(void)
 /* The tightest of a few tries, since any one can be interrupted. */
 static struct trc_knot sample_both_clocks(int64_t origin_ns)
 {
-    struct trc_knot best = {0};
+    struct trc_knot best = {};
     uint64_t narrowest = UINT64_MAX;
     for (int i = 0; i < 4; i++) {
         uint64_t before = trc_ticks();

@@ -39,12 +39,12 @@ static struct {
     int setup_error;
     uint32_t span_cost_ps;
     uint32_t rank_plus_one; /* that the program has set, or 0 */
-    char unavailable_meters[sizeof((struct trc_header){0}).unavailable_meters];
+    char unavailable_meters[sizeof((struct trc_header){}).unavailable_meters];
     struct trc_destination destination;
 } control = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
-static _Thread_local __attribute__((tls_model("initial-exec"))) bool is_in_control;
-static _Thread_local __attribute__((tls_model("initial-exec"))) struct trc_shield fork_shield;
+static thread_local __attribute__((tls_model("initial-exec"))) bool is_in_control;
+static thread_local __attribute__((tls_model("initial-exec"))) struct trc_shield fork_shield;
 
 struct entry {
     bool is_inside;
@@ -320,7 +320,7 @@ static int start(struct trc_options options)
 
 int trc_start(const char *path, const struct trc_options *given)
 {
-    struct trc_options options = given ? *given : (struct trc_options){0};
+    struct trc_options options = given ? *given : (struct trc_options){};
     options.output = path ? path : options.output;
     TRC_AUTO(leave) struct entry entry = enter();
     return entry.is_inside ? -start(options) : -EDEADLK;

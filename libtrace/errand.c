@@ -95,7 +95,7 @@ void trc_errands_release(void)
         return;
     /* Forgotten first, since a child may be forked at any moment. */
     struct lender old = lender;
-    lender = (struct lender){0};
+    lender = (struct lender){};
     pthread_join(old.thread, NULL);
     munmap(old.stack, old.stack_size);
 }

@@ -10,8 +10,6 @@
 #ifndef TRC_LIBTRACE_ERRAND_H
 #define TRC_LIBTRACE_ERRAND_H
 
-#include <stdbool.h>
-
 /* Makes the ended thread, unless the process has inherited one. It first calls `set_up`, whose
  * thread-local variables an errand then finds. */
 void trc_errands_prepare(void (*set_up)(void));

@@ -6,8 +6,8 @@
 
 #include <trc.h>
 
-_Static_assert(TRC_ANNOTATE_ == (int)TRC_KIND_ANNOTATE && TRC_ENTITY_ == (int)TRC_TYPE_ENTITY,
-               "the header's kinds and types are the format's");
+static_assert(TRC_ANNOTATE_ == (int)TRC_KIND_ANNOTATE && TRC_ENTITY_ == (int)TRC_TYPE_ENTITY,
+              "the header's kinds and types are the format's");
 
 enum {
     TRC_EVENT_END = TRC_KIND_PARTIAL_END + 1,

@@ -54,8 +54,8 @@ static bool read_own_file(struct trc_trace *trace, const struct trc_held_file *f
 bool trc_flight_trim(struct trc_held_file *file, struct trc_writer *writer, uint64_t size,
                      struct trc_error *error)
 {
-    TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
-    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {0};
+    TRC_AUTO(trc_trace_free) struct trc_trace trace = {};
+    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {};
     if (!read_own_file(&trace, file, writer, error) || !trc_replacement_open(&copy, file, error))
         return false;
     writer->descriptor = copy.descriptor;
@@ -74,8 +74,8 @@ bool trc_flight_trim(struct trc_held_file *file, struct trc_writer *writer, uint
 
 bool trc_flight_snapshot(const char *source, const char *path, struct trc_error *error)
 {
-    TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
-    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {0};
+    TRC_AUTO(trc_trace_free) struct trc_trace trace = {};
+    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {};
     struct stat own, status;
     char suffix[32];
     snprintf(suffix, sizeof suffix, ".%d" TRC_TEMPORARY_SUFFIX, gettid());

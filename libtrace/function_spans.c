@@ -9,7 +9,7 @@
 
 /* Of a call in a signal handler that has interrupted a record, where the nesting is out of reach.
  */
-#define UNKNOWN_HEIGHT UINT32_MAX
+constexpr uint32_t UNKNOWN_HEIGHT = UINT32_MAX;
 
 static trc_settle *settle; /* atomic */
 

@@ -3,7 +3,6 @@
 #ifndef TRC_LIBTRACE_FUNCTION_SPANS_H
 #define TRC_LIBTRACE_FUNCTION_SPANS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A call's place in its thread's nesting: the generation, and in the upper half how many spans are

@@ -4,7 +4,6 @@
 #define TRC_LIBTRACE_HELD_FILE_H
 
 #include <limits.h>
-#include <stdbool.h>
 #include <sys/stat.h>
 
 /* Zeroed, it is closed. */

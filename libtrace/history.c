@@ -192,7 +192,7 @@ static void end_frame(struct trc_history *history, const struct trc_step *mark)
     history->frames.items[history->current] =
         (struct trc_history_frame){mark->number + 1, time_ns, INT64_MAX};
     TRC_EACH(row, &history->rows)
-        row->cells[history->current] = (struct trc_history_cell){0};
+        row->cells[history->current] = (struct trc_history_cell){};
 }
 
 static void free_track(struct trc_track *track)
@@ -267,5 +267,5 @@ void trc_history_free(struct trc_history *history)
     trc_array_free(&history->edge_calls);
     trc_array_free(&history->tracks);
     trc_array_free(&history->marks);
-    *history = (struct trc_history){0};
+    *history = (struct trc_history){};
 }

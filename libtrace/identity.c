@@ -13,7 +13,7 @@ struct identity {
     bool has_own_name;
 };
 
-static _Thread_local __attribute__((tls_model("initial-exec"))) struct identity self;
+static thread_local __attribute__((tls_model("initial-exec"))) struct identity self;
 static struct identity everyone = {.older = &everyone, .newer = &everyone};
 static uint32_t next_index;
 

@@ -2,7 +2,6 @@
 #ifndef TRC_LIBTRACE_IDENTITY_H
 #define TRC_LIBTRACE_IDENTITY_H
 
-#include <stdbool.h>
 #include <trc.h>
 
 /* Callers of all these hold the lock. This one registers the calling thread if need be. */

@@ -21,7 +21,7 @@ int64_t trc_lane_time_of(uint64_t ticks)
     TRC_LOCK_TO_END_OF_BLOCK;
     const struct trc_knots *knots = knots_up_to_now();
     trc_activities_convert_begins(knots);
-    int64_t time_ns = trc_ticks_to_ns(knots, &(struct trc_tick_line){0}, ticks);
+    int64_t time_ns = trc_ticks_to_ns(knots, &(struct trc_tick_line){}, ticks);
     if (!trc_session_error())
         trc_session.live.header->last_seen_ns = time_ns;
     return time_ns;

@@ -271,7 +271,7 @@ static int compare_by_thread(const void *left, const void *right)
 /* The labels come after the timers are copied, so that they cover them. */
 bool trc_ledger_write(struct trc_writer *writer, int64_t end_ns, struct trc_error *error)
 {
-    TRC_AUTO(trc_timer_set_free) struct trc_timer_set set = {0};
+    TRC_AUTO(trc_timer_set_free) struct trc_timer_set set = {};
     HOLD_TO_END_OF_BLOCK(&ledger.mutex);
     TRC_EACH(account, &ledger.accounts) {
         if (!copy_account(*account, end_ns, &set))

@@ -77,7 +77,7 @@ int trc_query(const char *name, uint32_t thread, struct trc_timer_figures *figur
     TRC_INQUIRE_TO_END_OF_BLOCK;
     if (inquiry.failure)
         return inquiry.failure;
-    TRC_AUTO(trc_timer_set_free) struct trc_timer_set set = {0};
+    TRC_AUTO(trc_timer_set_free) struct trc_timer_set set = {};
     uint32_t label = trc_intern_find(trc_ledger_labels(), trc_text_of(name));
     if (label != TRC_NONE && !trc_ledger_collect(thread, label, &set))
         return -ENOMEM;
@@ -109,7 +109,7 @@ static int make_listing(uint32_t thread, struct listing *listing)
     TRC_INQUIRE_TO_END_OF_BLOCK;
     if (inquiry.failure)
         return inquiry.failure;
-    TRC_AUTO(trc_timer_set_free) struct trc_timer_set set = {0};
+    TRC_AUTO(trc_timer_set_free) struct trc_timer_set set = {};
     if (!trc_ledger_collect(thread, TRC_NONE, &set))
         return -ENOMEM;
     TRC_EACH(timer, &set.timers)
@@ -122,7 +122,7 @@ static int make_listing(uint32_t thread, struct listing *listing)
 
 int trc_query_list(uint32_t thread, struct trc_timer_figures *timers, size_t capacity)
 {
-    TRC_AUTO(listing_free) struct listing listing = {0};
+    TRC_AUTO(listing_free) struct listing listing = {};
     int failure = capacity && !timers ? -EINVAL : make_listing(thread, &listing);
     if (failure)
         return failure;
@@ -171,7 +171,7 @@ static bool print_row(FILE *stream, int name_width, const struct trc_timer_figur
 
 int trc_query_print(FILE *stream, uint32_t thread)
 {
-    TRC_AUTO(listing_free) struct listing listing = {0};
+    TRC_AUTO(listing_free) struct listing listing = {};
     int failure = stream ? make_listing(thread, &listing) : -EINVAL;
     if (failure)
         return failure;

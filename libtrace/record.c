@@ -205,9 +205,9 @@ TRC_APART uint64_t record_with_metadata_in_name(struct trc_event_request request
     size_t given = TRC_MIN(request.count, MOST_ARGS), count = 0, left_out = request.count - given;
     struct trc_arg args[MOST_ARGS_IN_NAME + 1 + given];
     request.name = trc_traceme_open(&reader, request.name);
-    while (request.kind != TRC_KIND_COUNTER &&
-           (args[count] = (struct trc_arg){0},
-            trc_traceme_next(&reader, &keys[count], &args[count]))) {
+    while (
+        request.kind != TRC_KIND_COUNTER &&
+        (args[count] = (struct trc_arg){}, trc_traceme_next(&reader, &keys[count], &args[count]))) {
         left_out += count == MOST_ARGS_IN_NAME;
         count += count < MOST_ARGS_IN_NAME;
     }

@@ -12,7 +12,7 @@ bool trc_registry_open(void);
 
 /* Returns the label's index, or TRC_NO_LABEL past the limits. */
 uint32_t trc_registry_label(struct trc_text text);
-#define TRC_NO_LABEL UINT32_MAX
+constexpr uint32_t TRC_NO_LABEL = UINT32_MAX;
 
 /* Returns the site's id, or 0 past the limits. Each key is `label << 8 | type`. */
 uint32_t trc_registry_site(enum trc_kind kind, uint32_t label, const uint32_t *keys, size_t count);

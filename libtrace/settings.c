@@ -125,7 +125,7 @@ const struct trc_recorder_setting trc_recorder_settings[] = {
 bool trc_recorder_setting_check(const struct trc_recorder_setting *setting, const char *text,
                                 struct trc_error *error)
 {
-    struct trc_options options = {0};
+    struct trc_options options = {};
     if (!*text || !setting->parse(text, &options))
         return trc_fail(error, "expected %s, not \"%.200s\"", setting->expected, text);
     return !options.meters || trc_meters_check(options.meters, error);
@@ -151,7 +151,7 @@ bool trc_settings_are_valid(const struct trc_options *options)
 {
     return is_short_list(options->include) && is_short_list(options->exclude) &&
            (unsigned)options->mode <= TRC_MODE_SUMMARY &&
-           (!options->meters || trc_meters_check(options->meters, &(struct trc_error){0})) &&
+           (!options->meters || trc_meters_check(options->meters, &(struct trc_error){})) &&
            *options->output && (!options->keep || options->keep >= TRC_LEAST_KEEP) &&
            (options->on_full == TRC_ON_FULL_WAIT || options->on_full == TRC_ON_FULL_DROP);
 }

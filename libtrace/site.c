@@ -58,7 +58,7 @@ void trc_site_remember(struct trc_site_ *site, uint64_t signature, uint32_t id)
 
 struct trc_text trc_bare_name(struct trc_text name)
 {
-    return trc_traceme_has_metadata(name) ? trc_traceme_open(&(struct trc_traceme){0}, name) : name;
+    return trc_traceme_has_metadata(name) ? trc_traceme_open(&(struct trc_traceme){}, name) : name;
 }
 
 uint32_t trc_name_hash(struct trc_text bare_name)

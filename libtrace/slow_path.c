@@ -198,8 +198,8 @@ static bool add_to_ring(struct trc_recording_thread *thread, struct trc_event *e
 /* Waiting happens with `busy` clear and signals open, so that handlers record and Ctrl-C works. */
 static void place(struct trc_recording_thread *thread, struct trc_event *event, uintptr_t frame)
 {
-    struct wait wait = {0};
-    struct trc_patience patience = {0};
+    struct wait wait = {};
+    struct trc_patience patience = {};
     uint32_t generation = thread->generation;
     while ((event || thread->has_spill) &&
            generation == __atomic_load_n(&trc_generation_, __ATOMIC_RELAXED)) {

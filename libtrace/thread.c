@@ -18,8 +18,7 @@ enum {
     LOOK_AGAIN_NS = 100 * 1000 * 1000,
 };
 
-_Thread_local
-    __attribute__((tls_model("initial-exec"))) struct trc_recording_thread trc_this_thread,
+thread_local __attribute__((tls_model("initial-exec"))) struct trc_recording_thread trc_this_thread,
     trc_this_threads_activities;
 
 static const struct trc_thread_entry *identify(void);
@@ -32,7 +31,7 @@ static bool has_current_slot(const struct trc_recording_thread *thread)
 static void publish_name(void)
 {
     const struct trc_thread_entry *entry = identify();
-    _Static_assert(sizeof entry->name == TRC_THREAD_NAME_SIZE, "a slot holds a whole name");
+    static_assert(sizeof entry->name == TRC_THREAD_NAME_SIZE, "a slot holds a whole name");
     if (has_current_slot(&trc_this_thread))
         memcpy(trc_this_thread.slot->name, entry->name, sizeof entry->name);
 }
@@ -117,7 +116,7 @@ struct trc_thread_entry trc_thread_self(void)
 
 static void let_writer_catch_up(void)
 {
-    struct trc_patience patience = {0};
+    struct trc_patience patience = {};
     uint32_t ended;
     while (TRC_IS_ON_() && !trc_session_drops() &&
            (ended = __atomic_load_n(&trc_session.ended_count, __ATOMIC_RELAXED)) >=

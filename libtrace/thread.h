@@ -50,13 +50,13 @@ struct trc_recording_thread {
 /* With the initial-exec model, access takes no call and never allocates. */
 extern __attribute__((
     visibility("hidden"),
-    tls_model("initial-exec"))) _Thread_local struct trc_recording_thread trc_this_thread;
+    tls_model("initial-exec"))) thread_local struct trc_recording_thread trc_this_thread;
 
 /* The activities that the thread ends go to a slot of their own, since they nest in nothing. */
 extern __attribute__((
     visibility("hidden"),
     tls_model(
-        "initial-exec"))) _Thread_local struct trc_recording_thread trc_this_threads_activities;
+        "initial-exec"))) thread_local struct trc_recording_thread trc_this_threads_activities;
 
 /* Gives one of those two a slot in the recording under way, if there is one. */
 bool trc_thread_attach(struct trc_recording_thread *thread);

@@ -6,7 +6,7 @@
 #include "format/timer.h"
 
 /* The index of the thread that stands for all those that are no longer told apart. */
-#define TRC_FOLDED_THREAD 0x7fffffffU
+constexpr uint32_t TRC_FOLDED_THREAD = 0x7fffffff;
 
 struct trc_timer_set {
     TRC_ARRAY(struct trc_timer) timers;

@@ -130,7 +130,7 @@ static bool replace_summary(struct trc_trace_file *file, const struct trc_end *e
 {
     if (!S_ISREG(trc_session.trace.status.st_mode))
         return end->ending == TRC_ENDING_RUNNING || write_summary(&file->writer, end, error);
-    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {0};
+    TRC_AUTO(trc_replacement_discard) struct trc_held_file copy = {};
     if (!trc_replacement_open(&copy, &trc_session.trace, error) ||
         !copy_earlier_recordings(file, copy.descriptor, error))
         return false;

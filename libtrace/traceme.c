@@ -1,6 +1,7 @@
 #include "libtrace/traceme.h"
 
 #include <float.h>
+#include <stdckdint.h>
 
 static bool is_space(char byte)
 {
@@ -58,8 +59,7 @@ static bool append_digits(struct trc_text digits, uint64_t *number)
 {
     for (size_t i = 0; i < digits.size; i++) {
         unsigned digit = (unsigned)(digits.bytes[i] - '0');
-        if (digit > 9 || __builtin_mul_overflow(*number, 10, number) ||
-            __builtin_add_overflow(*number, digit, number))
+        if (digit > 9 || ckd_mul(number, *number, 10) || ckd_add(number, *number, digit))
             return false;
     }
     return digits.size > 0;

@@ -35,10 +35,9 @@ static void aligner_free(struct aligner *aligner)
 }
 
 /* A partial span has no end of its own. */
-static bool take_marks(void *context, const struct trc_block *block, struct trc_job *job,
+static bool take_marks(void *context, const struct trc_block *block, struct trc_job *,
                        struct trc_error *error)
 {
-    (void)job;
     struct aligner *aligner = context;
     struct times *marks =
         &aligner->marks.items[trc_trace_process_of(&aligner->road->trace, block->stream)];

@@ -28,7 +28,7 @@ static uint64_t member_of(const struct trc_balance *balance, const struct trc_lo
 
 static bool count_members(struct trc_balance *balance)
 {
-    TRC_AUTO(trc_intern_free) struct trc_intern members = {0};
+    TRC_AUTO(trc_intern_free) struct trc_intern members = {};
     TRC_EACH(load, &balance->loads) {
         uint64_t member = member_of(balance, load);
         if (trc_intern_add(&members, TRC_KEY(member)) == TRC_NONE)

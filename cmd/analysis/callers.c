@@ -34,7 +34,7 @@ bool trc_tally_invert(struct trc_tally *tally, const struct trc_road *road, cons
     TRC_AUTO(trc_tally_free) struct trc_tally tree = *tally;
     *tally = (struct trc_tally){
         .options = tree.options, .meters = tree.meters, .args = tree.args, .is_inverted = true};
-    tree.args = (struct trc_intern){0};
+    tree.args = (struct trc_intern){};
     uint32_t name = trc_intern_find(&road->trace.names, trc_text_of(timer));
     for (uint32_t row = 0; row < tree.rows.count; row++) {
         const struct trc_row_key *key = trc_tally_key(&tree, row);

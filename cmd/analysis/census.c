@@ -49,7 +49,7 @@ static void count_from_catalog(struct trc_census *census, struct trc_road *road)
 
 static void count_block(struct trc_event_counts *counts, const struct trc_block *block)
 {
-    uint64_t by_kind[TRC_KIND_COUNTER + 1] = {0};
+    uint64_t by_kind[TRC_KIND_COUNTER + 1] = {};
     TRC_EACH(span, &block->spans)
         by_kind[span->kind] += !(span->flags & (TRC_SPAN_LEFT_OUT | TRC_SPAN_ENDS_LATER));
     __atomic_fetch_add(&counts->spans, by_kind[TRC_KIND_SPAN], __ATOMIC_RELAXED);
@@ -168,7 +168,7 @@ static void move_block(struct trc_block *to, struct trc_block *from)
 {
     trc_block_free(to);
     *to = *from;
-    *from = (struct trc_block){0};
+    *from = (struct trc_block){};
 }
 
 static int compare_begins(const void *left, const void *right)

@@ -47,7 +47,7 @@ bool trc_comparison_add(struct trc_comparison *comparison, enum trc_side side,
 {
     TRC_AUTO(adding_free)
     struct adding adding = {.ranking = {.road = road, .tally = tally, .sort = TRC_SORT_BY_NAME}};
-    unsigned __int128 whole[TRC_FIGURES] = {0}, figures[TRC_FIGURES];
+    unsigned __int128 whole[TRC_FIGURES] = {}, figures[TRC_FIGURES];
     if (!trc_ranking_make(&adding.ranking, SIZE_MAX))
         return false;
     TRC_EACH(line, &adding.ranking.kinds[TRC_KIND_SPAN].shown) {

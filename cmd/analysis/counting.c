@@ -313,7 +313,7 @@ bool trc_counting_finish(struct trc_counting *counting, struct trc_tally *tally)
 bool trc_tally_count(struct trc_tally *tally, struct trc_road *road,
                      struct trc_tally_options options, struct trc_error *error)
 {
-    TRC_AUTO(trc_counting_free) struct trc_counting counting = {0};
+    TRC_AUTO(trc_counting_free) struct trc_counting counting = {};
     if (!trc_counting_start(&counting, road, options))
         return trc_out_of_memory(error);
     struct trc_sink sink = {&counting,

@@ -48,7 +48,7 @@ static bool add_link(struct trc_entities *entities, const struct trc_recording *
 /* Entities first, since a link may come before one of its ends. */
 bool trc_entities_read(struct trc_entities *entities, const struct trc_trace *trace)
 {
-    TRC_AUTO(trc_intern_free) struct trc_intern seen = {0};
+    TRC_AUTO(trc_intern_free) struct trc_intern seen = {};
     for (int reads_links = 0; reads_links <= 1; reads_links++)
         TRC_EACH(attachment, &trace->attachments) {
             const struct trc_recording *recording = &trace->recordings.items[attachment->recording];

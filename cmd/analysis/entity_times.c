@@ -32,9 +32,8 @@ static void add_span(struct share *share, const struct trc_span *span, uint32_t 
 }
 
 static bool take_block(void *context, const struct trc_block *block, struct trc_job *job,
-                       struct trc_error *error)
+                       struct trc_error *)
 {
-    (void)error;
     const struct visit *visit = context;
     const struct trc_entities *entities = &visit->road->entities;
     uint32_t process = trc_trace_process_of(&visit->road->trace, block->stream);

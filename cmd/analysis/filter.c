@@ -241,7 +241,7 @@ uint64_t trc_filter_fingerprint(const struct trc_filter *filter)
 {
     const struct trc_globs *lists[] = {&filter->include, &filter->exclude,   &filter->under,
                                        &filter->threads, &filter->processes, &filter->redact};
-    struct set_hash set = {0};
+    struct set_hash set = {};
     for (size_t i = 0; i < TRC_COUNT_OF(lists); i++)
         TRC_EACH(pattern, &lists[i]->patterns)
             add_member(&set, mix_string(i, *pattern));
@@ -276,5 +276,5 @@ void trc_filter_free(struct trc_filter *filter)
     TRC_EACH(rule, &filter->renames)
         free_rename(rule);
     trc_array_free(&filter->renames);
-    *filter = (struct trc_filter){0};
+    *filter = (struct trc_filter){};
 }

@@ -49,7 +49,7 @@ static bool watch(void *watcher, struct trc_slow_frame *frame)
     bars->frames_per_bar = (bars->frames->durations.count - 1) / MAX_BARS + 1;
     bool is_first =
         !bars->all.count || trc_array_last(&bars->all)->frame_count == bars->frames_per_bar;
-    if (is_first && !trc_array_push(&bars->all, (struct trc_frame_bar){0}))
+    if (is_first && !trc_array_push(&bars->all, (struct trc_frame_bar){}))
         return false;
     struct trc_frame_bar *bar = trc_array_last(&bars->all);
     bar->frame_count++;

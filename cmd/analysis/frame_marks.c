@@ -24,10 +24,9 @@ static bool add_mark(struct search *search, const struct trc_recording *recordin
            trc_out_of_memory(error);
 }
 
-static bool take_marks(void *context, const struct trc_block *block, struct trc_job *job,
+static bool take_marks(void *context, const struct trc_block *block, struct trc_job *,
                        struct trc_error *error)
 {
-    (void)job;
     struct search *search = context;
     const struct trc_trace *trace = search->trace;
     const struct trc_recording *recording =
@@ -143,7 +142,7 @@ static bool find_frame(const struct trc_frame_marks *marks, uint64_t number, siz
 
 bool trc_road_set_frames(struct trc_road *road, struct trc_error *error)
 {
-    TRC_AUTO(trc_frame_marks_free) struct trc_frame_marks marks = {0};
+    TRC_AUTO(trc_frame_marks_free) struct trc_frame_marks marks = {};
     size_t first, last;
     if (!trc_frame_marks_find(&marks, road, error) ||
         !find_frame(&marks, road->filter->frames.first, &first, error) ||

@@ -127,7 +127,7 @@ static void finish_block(struct trc_frame_splitter *splitter, int64_t end_ns)
 {
     flush(splitter, end_ns);
     TRC_EACH(index, &splitter->touched)
-        splitter->cells.items[*index] = (struct trc_frame_cell){0};
+        splitter->cells.items[*index] = (struct trc_frame_cell){};
     splitter->touched.count = 0;
 }
 

@@ -140,7 +140,7 @@ static bool sum_up_frame(struct framing *framing)
         if (growth.self_ns && ((slow && !trc_array_push(&slow->grown, growth)) ||
                                (watched && !trc_array_push(&watched->grown, growth))))
             return false;
-        *share = (struct share){0};
+        *share = (struct share){};
     }
     return !watched || show_to_watcher(framing);
 }
@@ -177,7 +177,7 @@ static bool take(void *context, const struct trc_block *block, struct trc_job *j
                  struct trc_error *error)
 {
     struct framing *framing = context;
-    struct trc_frame_pieces pieces = {0};
+    struct trc_frame_pieces pieces = {};
     bool is_split = trc_frame_split(&framing->splitters.items[job->worker], block, &pieces);
     const struct trc_sink *companion = framing->frames->companion;
     bool has_turn = (!companion || companion->take(companion->context, block, job, error)) &&

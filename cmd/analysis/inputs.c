@@ -99,7 +99,7 @@ static enum sort choose_files(const struct listing *listing)
 bool trc_inputs_add_folder(struct trc_inputs *inputs, const char *folder, bool takes_folders,
                            struct trc_error *error)
 {
-    TRC_AUTO(listing_free) struct listing listing = {0};
+    TRC_AUTO(listing_free) struct listing listing = {};
     listing.count = scandir(folder, &listing.entries, NULL, versionsort);
     if (listing.count < 0)
         return trc_fail_errno(error, errno, "%s: cannot list the folder", folder);
@@ -135,7 +135,7 @@ static bool add_path(struct trc_inputs *inputs, char *path, struct trc_error *er
 bool trc_inputs_list(struct trc_inputs *inputs, char *const *paths, size_t count,
                      struct trc_error *error)
 {
-    TRC_AUTO(trc_intern_free) struct trc_intern given = {0};
+    TRC_AUTO(trc_intern_free) struct trc_intern given = {};
     for (size_t i = 0; i < count; i++)
         if (trc_intern_add(&given, trc_text_of(paths[i])) == TRC_NONE)
             return trc_out_of_memory(error);

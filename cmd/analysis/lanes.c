@@ -40,7 +40,7 @@ static bool find_owners(struct trc_lanes *lanes, const struct trc_road *road,
 
 static bool share_a_lane(struct trc_lanes *lanes)
 {
-    TRC_ARRAY(uint32_t) from_last = {0}; /* by owner: how far its lane is from the shared one */
+    TRC_ARRAY(uint32_t) from_last = {}; /* by owner: how far its lane is from the shared one */
     if (!trc_array_resize(&from_last, lanes->all.count))
         return false;
     trc_array_sort(&lanes->all, compare_events);
@@ -58,7 +58,7 @@ static bool share_a_lane(struct trc_lanes *lanes)
 
 bool trc_lanes_assign(struct trc_lanes *lanes, const struct trc_road *road)
 {
-    TRC_AUTO(trc_intern_free) struct trc_intern owners = {0};
+    TRC_AUTO(trc_intern_free) struct trc_intern owners = {};
     return trc_array_resize(&lanes->by_stream, road->trace.streams.count) &&
            find_owners(lanes, road, &owners) &&
            (lanes->all.count <= TRC_MAX_LANES || share_a_lane(lanes));

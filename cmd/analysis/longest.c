@@ -49,10 +49,9 @@ static bool consider(struct search *search, int64_t duration_ns)
     return true;
 }
 
-static bool search_block(void *context, const struct trc_block *block, struct trc_job *job,
+static bool search_block(void *context, const struct trc_block *block, struct trc_job *,
                          struct trc_error *error)
 {
-    (void)job;
     struct search *search = context;
     bool has_memory = true;
     pthread_mutex_lock(&search->mutex);

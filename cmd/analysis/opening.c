@@ -50,7 +50,7 @@ bool trc_road_prepare(struct trc_road *road, const struct trc_request *request,
 bool trc_road_open(struct trc_road *road, const struct trc_request *request,
                    struct trc_error *error)
 {
-    TRC_AUTO(trc_inputs_free) struct trc_inputs inputs = {0};
+    TRC_AUTO(trc_inputs_free) struct trc_inputs inputs = {};
     if (!trc_inputs_list(&inputs, request->paths.items, request->paths.count, error))
         return false;
     bool is_loaded = request->sharing ? request->sharing->load(&road->trace, &inputs, error)

@@ -134,7 +134,7 @@ bool trc_road_run_with(struct trc_road *road, const struct trc_filter *filter,
     struct trc_selection selection = road->selection;
     int64_t from_ns = road->from_ns, to_ns = road->to_ns;
     road->filter = filter;
-    road->selection = (struct trc_selection){0};
+    road->selection = (struct trc_selection){};
     bool is_done = trc_selection_prepare(&road->selection, filter, &road->trace, &road->entities)
                        ? run_whole(road, sink, error)
                        : trc_out_of_memory(error);
@@ -175,7 +175,7 @@ bool trc_road_keeps_stream(const struct trc_road *road, uint32_t stream)
 
 struct trc_losses trc_road_losses(const struct trc_road *road)
 {
-    struct trc_losses sum = {0};
+    struct trc_losses sum = {};
     for (uint32_t stream = 0; stream < road->trace.streams.count; stream++) {
         const struct trc_losses *losses = &road->trace.streams.items[stream].thread.losses;
         if (!trc_road_keeps_stream(road, stream))

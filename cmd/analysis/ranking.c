@@ -119,7 +119,7 @@ static bool collect(struct sorting *sorting, enum trc_kind kind, enum trc_figure
 static bool list_lines(struct sorting *sorting, size_t top, struct trc_lines *lines)
 {
     const struct trc_tally *tally = sorting->ranking->tally;
-    TRC_AUTO(trc_ranked_rows_free) struct trc_ranked_rows ranked = {0};
+    TRC_AUTO(trc_ranked_rows_free) struct trc_ranked_rows ranked = {};
     for (uint32_t row = 0; sorting->entries.count && row < tally->rows.count; row++)
         if (!trc_array_push(&ranked.parents, trc_tally_key(tally, row)->parent))
             return false;

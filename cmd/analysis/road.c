@@ -223,9 +223,8 @@ static int compare_by_time(const void *left, const void *right, void *trace)
     return order ? order : TRC_COMPARE(a, b);
 }
 
-static int compare_by_stream(const void *left, const void *right, void *trace)
+static int compare_by_stream(const void *left, const void *right, void *)
 {
-    (void)trace;
     return TRC_COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 

@@ -17,7 +17,7 @@ static bool prepare_renames(struct trc_selection *selection, struct trc_intern *
 {
     if (!selection->filter->renames.count)
         return true;
-    TRC_AUTO(trc_buffer_free) struct trc_buffer renamed = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer renamed = {};
     for (uint32_t name = 0, count = (uint32_t)names->keys.count; name < count; name++) {
         uint32_t new_name = name;
         if (trc_filter_rename(selection->filter, names->keys.items[name], &renamed))

@@ -92,7 +92,7 @@ static bool is_bookkeeping(struct trc_text key)
 static char *describe(const struct trc_road *road, const struct trc_block *block,
                       const struct trc_span *span)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     TRC_EACH_VALUE(value, block, span) {
         struct trc_value shortened = *value;
         shortened.size = TRC_MIN(value->size, (uint32_t)TRC_CALL_METADATA_SIZE);

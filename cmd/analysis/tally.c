@@ -137,7 +137,7 @@ static bool move_to_row(struct trc_tally *tally, uint32_t index, struct trc_row 
     if (index != TRC_NONE && !tally->rows.items[index].summary.count) {
         tally->rows.items[index].summary =
             added->summary; /* which spares a copy of the histogram */
-        added->summary = (struct trc_summary){0};
+        added->summary = (struct trc_summary){};
     }
     bool is_added = index != TRC_NONE && trc_tally_add_to_row(tally, index, *added, true);
     empty_row(added);

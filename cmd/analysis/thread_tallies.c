@@ -39,7 +39,7 @@ static bool use_batch(struct trc_road *road, struct trc_range recordings,
                       const struct trc_thread_uses *uses, struct trc_slice_tables *tables,
                       struct trc_error *error)
 {
-    TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
+    TRC_AUTO(trc_tally_free) struct trc_tally tally = {};
     struct trc_tally_options options = {TRC_BY_STREAM, .recordings = recordings};
     if (!trc_tally_take(&tally, road, options, error))
         return false;
@@ -58,7 +58,7 @@ bool trc_tally_threads(struct trc_road *road, const struct trc_thread_uses *uses
         .road = road, .summarises = true, .writer = {.descriptor = uses->summary_descriptor}};
     if (!trc_slice_tables_start(&tables))
         return trc_out_of_memory(error);
-    for (struct trc_range batch = {0}; batch.end < road->trace.recordings.count;) {
+    for (struct trc_range batch = {}; batch.end < road->trace.recordings.count;) {
         batch = (struct trc_range){batch.end, end_of_batch(road, batch.end)};
         if (!use_batch(road, batch, uses, &tables, error))
             return false;

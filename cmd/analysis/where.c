@@ -9,7 +9,7 @@
 #define BLANKS " \t\r\n"
 #define OPERATOR_LIST "=, !=, <, <=, >, >=, ~ or !~"
 
-_Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold every 64-bit integer");
+static_assert(LDBL_MANT_DIG >= 64, "a long double must hold every 64-bit integer");
 
 enum {
     ANY_OUTCOME = TRC_OUTCOME_LESS | TRC_OUTCOME_EQUAL | TRC_OUTCOME_GREATER | TRC_OUTCOME_UNLIKE,
@@ -170,7 +170,7 @@ static bool read_condition(const char *at, struct trc_condition *condition, stru
 
 bool trc_condition_parse(const char *text, struct trc_condition *condition, struct trc_error *error)
 {
-    *condition = (struct trc_condition){0};
+    *condition = (struct trc_condition){};
     if (read_condition(after_blanks(text), condition, error))
         return true;
     trc_condition_free(condition);
@@ -247,5 +247,5 @@ void trc_condition_free(struct trc_condition *condition)
 {
     free(condition->key);
     free(condition->operand);
-    *condition = (struct trc_condition){0};
+    *condition = (struct trc_condition){};
 }

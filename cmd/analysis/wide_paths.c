@@ -49,7 +49,7 @@ static struct caller *start_block(struct trc_path_worker *worker, const struct t
 {
     if (!trc_array_reserve(&worker->callers, block->spans.count + 2))
         return NULL;
-    *worker->callers.items = (struct caller){0};
+    *worker->callers.items = (struct caller){};
     return worker->callers.items;
 }
 

@@ -74,7 +74,7 @@ static void *work(void *argument)
 {
     struct trc_crew *crew = argument;
     unsigned worker = __atomic_fetch_add(&crew->next_worker, 1, __ATOMIC_RELAXED);
-    struct trc_error error = {0};
+    struct trc_error error = {};
     while (!has_failed(crew)) {
         size_t number = __atomic_fetch_add(&crew->next_job, 1, __ATOMIC_RELAXED);
         if (number >= crew->count)
@@ -99,7 +99,7 @@ bool trc_run_jobs(size_t count, unsigned workers, bool take_turns, trc_job_funct
                             .turn_passed = PTHREAD_COND_INITIALIZER,
                             .error = error};
     /* If threads can't be had, fewer do the same work. */
-    TRC_ARRAY(pthread_t) threads = {0};
+    TRC_ARRAY(pthread_t) threads = {};
     while (threads.count + 1 < TRC_MIN(workers, count) &&
            trc_array_reserve(&threads, threads.count + 1) &&
            pthread_create(&threads.items[threads.count], NULL, work, &crew) == 0)

@@ -175,7 +175,7 @@ static bool apply_record_section(const struct trc_yaml_file *file,
 bool trc_config_load_record(const char *path, struct trc_variables *variables,
                             struct trc_error *error)
 {
-    TRC_AUTO(trc_yaml_file_free) struct trc_yaml_file file = {0};
+    TRC_AUTO(trc_yaml_file_free) struct trc_yaml_file file = {};
     struct trc_config_outline outline;
     return trc_yaml_file_read(&file, path, trc_yaml_read_bytes, error) &&
            trc_config_outline(&file, &outline, error) &&
@@ -185,13 +185,13 @@ bool trc_config_load_record(const char *path, struct trc_variables *variables,
 bool trc_config_load(const char *path, trc_yaml_reader *reader, struct trc_filter *filter,
                      struct trc_budgets *budgets, struct trc_error *error)
 {
-    TRC_AUTO(trc_yaml_file_free) struct trc_yaml_file file = {0};
+    TRC_AUTO(trc_yaml_file_free) struct trc_yaml_file file = {};
     struct trc_config_outline outline;
     if (!trc_yaml_file_read(&file, path, reader, error) ||
         !trc_config_outline(&file, &outline, error) ||
         !trc_config_add_budgets(&file, outline.budgets.value, budgets, error))
         return false;
-    struct schema schema = {0};
+    struct schema schema = {};
     if (!fit_schema(&schema, &outline))
         return true;
 

@@ -9,7 +9,7 @@ enum {
     NAME = TRC_BUDGET_KEYS
 };
 
-_Static_assert((int)NAME < TRC_SETTING_COUNT, "an outline takes no more keys in one mapping");
+static_assert((int)NAME < TRC_SETTING_COUNT, "an outline takes no more keys in one mapping");
 
 static const char *text_of(const struct trc_config_entry *entry)
 {
@@ -48,7 +48,7 @@ static bool add_item(const struct trc_yaml_file *file, const yaml_node_t *item,
                      struct trc_budgets *budgets, struct trc_error *error)
 {
     const char *names[TRC_BUDGET_KEYS + 2] = {[NAME] = "name"};
-    struct trc_config_entry entries[TRC_BUDGET_KEYS + 1] = {0};
+    struct trc_config_entry entries[TRC_BUDGET_KEYS + 1] = {};
     for (size_t key = 0; key < TRC_BUDGET_KEYS; key++)
         names[key] = trc_budget_keys[key].name;
     if (!trc_config_note_texts(file, item, names, entries, error))

@@ -143,7 +143,7 @@ bool trc_config_note_texts(const struct trc_yaml_file *file, const yaml_node_t *
                            const char *const *names, struct trc_config_entry *entries,
                            struct trc_error *error)
 {
-    struct keys keys = {0};
+    struct keys keys = {};
     for (size_t i = 0; names[i]; i++)
         add_key(&keys, names[i], &entries[i]);
     if (!note_mapping(file, mapping, &keys, error))
@@ -157,7 +157,7 @@ bool trc_config_note_texts(const struct trc_yaml_file *file, const yaml_node_t *
 static bool check_parts(const struct trc_yaml_file *file, const struct trc_setting *setting,
                         const yaml_node_t *item, struct trc_error *error)
 {
-    struct trc_config_entry entries[TRC_MAX_SETTING_PARTS] = {0};
+    struct trc_config_entry entries[TRC_MAX_SETTING_PARTS] = {};
     if (!trc_config_note_texts(file, item, setting->parts, entries, error))
         return false;
     for (size_t i = 0; setting->parts[i]; i++)
@@ -204,7 +204,7 @@ static bool note_section(const struct trc_yaml_file *file, size_t first,
 {
     if (trc_yaml_is_null(outline->sections[first].value))
         return true;
-    struct keys keys = {0};
+    struct keys keys = {};
     for (size_t i = first; i < TRC_SETTING_COUNT; i++)
         if (trc_settings_share_section(&trc_settings[i], &trc_settings[first]))
             add_key(&keys, trc_settings[i].key, &outline->settings[i]);
@@ -214,11 +214,10 @@ static bool note_section(const struct trc_yaml_file *file, size_t first,
 static bool note_record_section(const struct trc_yaml_file *file,
                                 struct trc_config_outline *outline, struct trc_error *error)
 {
-    _Static_assert((int)TRC_RECORDER_SETTING_COUNT <= TRC_SETTING_COUNT,
-                   "struct keys is too small");
+    static_assert((int)TRC_RECORDER_SETTING_COUNT <= TRC_SETTING_COUNT, "struct keys is too small");
     if (trc_yaml_is_null(outline->record_section.value))
         return true;
-    struct keys keys = {0};
+    struct keys keys = {};
     for (size_t i = 0; i < TRC_RECORDER_SETTING_COUNT; i++)
         add_key(&keys, trc_recorder_settings[i].key, &outline->record[i]);
     if (!note_mapping(file, outline->record_section.value, &keys, error))
@@ -235,7 +234,7 @@ static bool note_record_section(const struct trc_yaml_file *file,
 bool trc_config_outline(const struct trc_yaml_file *file, struct trc_config_outline *outline,
                         struct trc_error *error)
 {
-    *outline = (struct trc_config_outline){0};
+    *outline = (struct trc_config_outline){};
     if (!note_top(file, outline, error))
         return false;
     for (size_t i = 0; i < TRC_SETTING_COUNT; i++)

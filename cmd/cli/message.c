@@ -14,7 +14,7 @@ void trc_print_message(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    TRC_AUTO(trc_buffer_free) struct trc_buffer line = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer line = {};
     trc_append_terminal_text(&line, trc_text_of(message));
     if (line.failed)
         fputs("trc: out of memory\n", stderr);

@@ -205,5 +205,5 @@ void trc_output_free(struct trc_output *output)
         unlink(output->temporary_path);
     forget_temporary(output);
     free(output->final_path);
-    *output = (struct trc_output){0};
+    *output = (struct trc_output){};
 }

@@ -126,7 +126,7 @@ enum trc_exit trc_program_run(const struct trc_program *program, char **words)
         trc_help_overview(program, stderr);
         return TRC_EXIT_USAGE;
     }
-    struct trc_error error = {0};
+    struct trc_error error = {};
     enum trc_exit status = dispatch(program, words, &error);
     if ((status != TRC_EXIT_FAILED && status != TRC_EXIT_USAGE) || !*error.message) {
         if (finish_standard_output(&error))

@@ -172,7 +172,7 @@ void trc_reading_notes(struct trc_buffer *notes, const struct trc_road *road)
 
 enum trc_exit trc_reading_finish(const struct trc_road *road)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {};
     trc_reading_notes(&notes, road);
     for (size_t at = 0; at < notes.count; at += strlen((char *)notes.items + at) + 1)
         trc_print_message("%s", (char *)notes.items + at);

@@ -23,7 +23,7 @@ bool trc_rewrite_check(const struct trc_invocation *invocation, struct trc_error
 bool trc_rewrite_write(struct trc_road *road, const struct trc_invocation *invocation,
                        bool mark_damage, struct trc_error *error)
 {
-    TRC_AUTO(trc_output_free) struct trc_output output = {0};
+    TRC_AUTO(trc_output_free) struct trc_output output = {};
     if (!trc_output_open(&output, invocation->flags[OUTPUT], true, error))
         return false;
     bool is_written =
@@ -36,7 +36,7 @@ bool trc_rewrite_write(struct trc_road *road, const struct trc_invocation *invoc
 enum trc_exit trc_rewrite(const struct trc_invocation *invocation, bool mark_damage,
                           struct trc_error *error)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
     if (!trc_rewrite_check(invocation, error))
         return TRC_EXIT_USAGE;
     if (!trc_reading_start(&road, invocation, error) ||

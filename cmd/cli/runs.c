@@ -46,7 +46,7 @@ static bool open_run(struct reader *reader, char **paths, size_t count, struct t
 static uint32_t number_run(struct reader *reader, const struct trc_road *road,
                            const struct trc_tally *tally)
 {
-    uint64_t key[2] = {0};
+    uint64_t key[2] = {};
     for (uint32_t i = 0; i < road->trace.recordings.count; i++)
         if (road->trace.recordings.items[i].process == i)
             key[0] += road->trace.recordings.items[i].header.run;
@@ -57,7 +57,7 @@ static uint32_t number_run(struct reader *reader, const struct trc_road *road,
 
 static bool add_run(struct reader *reader, struct trc_road *road, struct trc_error *error)
 {
-    TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
+    TRC_AUTO(trc_tally_free) struct trc_tally tally = {};
     struct trc_comparison *comparison = reader->comparison;
     if (!trc_tally_take(&tally, road, (struct trc_tally_options){.as_tree = comparison->as_tree},
                         error))
@@ -90,7 +90,7 @@ static uint32_t only_rank(const struct trc_trace *trace)
 
 static bool read_entry(struct reader *reader, char **path, struct trc_error *error)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
     if (!open_run(reader, path, 1, &road, error))
         return false;
     struct part part = {*path, only_rank(&road.trace), (uint32_t)reader->parts.count};
@@ -128,7 +128,7 @@ static bool read_parts(struct reader *reader, const char *folder, struct trc_err
                         "folder in it, or merge each into one file",
                         folder);
     for (size_t run = 0; run < repeats; run++) {
-        TRC_AUTO(trc_road_free) struct trc_road road = {0};
+        TRC_AUTO(trc_road_free) struct trc_road road = {};
         reader->paths.count = 0;
         for (size_t i = run; i < reader->parts.count; i += repeats)
             if (!trc_array_push(&reader->paths, reader->parts.items[i].path))

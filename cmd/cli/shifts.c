@@ -3,6 +3,7 @@
 #include "cmd/cli/units.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdio.h>
 
 bool trc_shift_parse(const char *text, struct trc_shift *shift, struct trc_error *error)
@@ -72,7 +73,7 @@ bool trc_shift_add(const struct trc_shift *shift, const struct trc_trace *trace,
             if (!is_named(trace, &trace->recordings.items[i], way, shift->who))
                 continue;
             named++;
-            if (__builtin_add_overflow(shifts_ns[i], shift->ns, &shifts_ns[i]))
+            if (ckd_add(&shifts_ns[i], shifts_ns[i], shift->ns))
                 return trc_fail(error, "the shifts add up to more than 73 years");
         }
     return named ||

@@ -26,7 +26,7 @@ static const char *members_word(const struct trc_balance *balance)
 static void add_extreme_cells(struct trc_table *table, const struct trc_balance *balance,
                               const struct trc_load *load)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer cell = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer cell = {};
     struct place place = place_of(balance, load);
     uint32_t rank_plus_one = place.header->rank_plus_one;
     char member[32];
@@ -136,7 +136,7 @@ void trc_append_balance_json(struct trc_buffer *text, const struct trc_balance *
 void trc_append_balance_csv(struct trc_buffer *text, const struct trc_balance *balance, size_t top)
 {
     struct trc_fields fields;
-    list_fields(&fields, balance, &(struct trc_spread){0});
+    list_fields(&fields, balance, &(struct trc_spread){});
     trc_append_csv_header(text, &fields);
     for (size_t i = 0; i < top; i++) {
         list_fields(&fields, balance, &balance->spreads.items[i]);

@@ -106,13 +106,13 @@ static void list_fields(struct trc_fields *fields, const struct trc_ranking *ran
             trc_fields_add_whole(fields, "parent", is_node, is_node ? line->parent : 0);
         trc_fields_add_whole(fields, "depth", is_node, is_node ? line->depth : 0);
     }
-    add_figures(fields, line ? &ranking->tally->rows.items[line->row] : &(struct trc_row){0}, kind);
+    add_figures(fields, line ? &ranking->tally->rows.items[line->row] : &(struct trc_row){}, kind);
     add_costs(fields, ranking, kind == TRC_KIND_SPAN ? line : NULL);
 }
 
 static void append_unavailable_meters(struct trc_buffer *text, const struct trc_road *road)
 {
-    TRC_AUTO(trc_intern_free) struct trc_intern names = {0};
+    TRC_AUTO(trc_intern_free) struct trc_intern names = {};
     text->failed |= !trc_list_unavailable_meters(&names, road);
     TRC_EACH(name, &names.keys) {
         trc_buffer_append_string(text,
@@ -142,7 +142,7 @@ void trc_stats_finish_json(struct trc_buffer *text, const struct trc_road *road)
 bool trc_stats_print_json(const struct trc_ranking *ranking, struct trc_output *output,
                           struct trc_error *error)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     struct trc_fields fields;
     for (enum trc_kind kind = TRC_KIND_SPAN; kind <= TRC_KIND_COUNTER; kind++) {
         trc_buffer_printf(&text, "%s\"%ss\": [", kind == TRC_KIND_SPAN ? "{" : " ",
@@ -170,7 +170,7 @@ bool trc_stats_print_json(const struct trc_ranking *ranking, struct trc_output *
 bool trc_stats_print_csv(const struct trc_ranking *ranking, struct trc_output *output,
                          struct trc_error *error)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     struct trc_fields fields;
     list_fields(&fields, ranking, TRC_KIND_SPAN, NULL);
     trc_append_csv_header(&text, &fields);

@@ -150,7 +150,7 @@ static void append_slow_frame_json(struct trc_buffer *text, const struct trc_roa
 
 void trc_append_frames_json(struct trc_buffer *text, struct trc_frames *frames, size_t top)
 {
-    struct trc_fields fields = {0};
+    struct trc_fields fields = {};
     add_frame_times(&fields, frames, true);
     trc_buffer_append_string(text, "{\"frames\": ");
     trc_append_json_object(text, &fields);

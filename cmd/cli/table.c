@@ -38,7 +38,7 @@ static unsigned terminal_width(int descriptor)
 struct trc_screen trc_screen_of(int descriptor)
 {
     if (!isatty(descriptor))
-        return (struct trc_screen){0};
+        return (struct trc_screen){};
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     bool is_plain = (no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0);
     return (struct trc_screen){terminal_width(descriptor), !is_plain};

@@ -3,6 +3,7 @@
 #include "format/model.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <strings.h>
 
 #define DIGITS "0123456789"
@@ -46,8 +47,7 @@ static bool value_of_digits(struct trc_text digits, uint64_t *value)
 {
     *value = 0;
     for (size_t i = 0; i < digits.size; i++)
-        if (__builtin_mul_overflow(*value, 10, value) ||
-            __builtin_add_overflow(*value, digits.bytes[i] - '0', value))
+        if (ckd_mul(value, *value, 10) || ckd_add(value, *value, digits.bytes[i] - '0'))
             return false;
     return true;
 }

@@ -78,7 +78,7 @@ static yaml_mark_t place_of_problem(const struct trc_yaml_file *file, const yaml
         return parser->context_mark;
     if (parser->error != YAML_READER_ERROR)
         return parser->problem_mark;
-    yaml_mark_t mark = {0};
+    yaml_mark_t mark = {};
     for (size_t i = 0; i < TRC_MIN(parser->problem_offset, file->bytes.count); i++)
         mark.line += file->bytes.items[i] == '\n';
     return mark;
@@ -149,11 +149,11 @@ static bool start_parser(yaml_parser_t *parser, const struct trc_yaml_file *file
 /* This comes before any tree is built, because libyaml takes quadratic time on deep nesting. */
 static bool check_events(const struct trc_yaml_file *file, struct trc_error *error)
 {
-    TRC_AUTO(yaml_parser_delete) yaml_parser_t parser = {0};
+    TRC_AUTO(yaml_parser_delete) yaml_parser_t parser = {};
     if (!start_parser(&parser, file, error))
         return false;
-    for (struct position position = {0};;) {
-        TRC_AUTO(yaml_event_delete) yaml_event_t event = {0};
+    for (struct position position = {};;) {
+        TRC_AUTO(yaml_event_delete) yaml_event_t event = {};
         if (!yaml_parser_parse(&parser, &event))
             return refuse_syntax(file, &parser, error);
         if (!check_event(&event, &position, error))
@@ -167,7 +167,7 @@ bool trc_yaml_file_read(struct trc_yaml_file *file, const char *path, trc_yaml_r
                         struct trc_error *error)
 {
     *file = (struct trc_yaml_file){.path = path};
-    TRC_AUTO(yaml_parser_delete) yaml_parser_t parser = {0};
+    TRC_AUTO(yaml_parser_delete) yaml_parser_t parser = {};
     return reader(path, &file->bytes, error) && check_events(file, error) &&
            start_parser(&parser, file, error) &&
            (yaml_parser_load(&parser, &file->document) || refuse_syntax(file, &parser, error));

@@ -6,17 +6,15 @@
 
 #include <stdio.h>
 
-static void offer_times(const char *typed)
+static void offer_times(const char *)
 {
-    (void)typed;
     for (size_t i = 0; i < TRC_FIGURES; i++)
         if (trc_figures[i].is_time)
             puts(trc_figures[i].name);
 }
 
-static void offer_figures(const char *typed)
+static void offer_figures(const char *)
 {
-    (void)typed;
     for (size_t i = 0; i < TRC_FIGURES; i++)
         puts(trc_figures[i].name);
 }

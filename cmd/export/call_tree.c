@@ -24,8 +24,8 @@ bool trc_call_tree_list(struct trc_call_tree *tree, const struct trc_road *road,
 
 bool trc_call_tree_take(struct trc_call_tree *tree, struct trc_road *road, struct trc_error *error)
 {
-    TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
-    TRC_AUTO(trc_path_sums_free) struct trc_path_sums sums = {0};
+    TRC_AUTO(trc_tally_free) struct trc_tally tally = {};
+    TRC_AUTO(trc_path_sums_free) struct trc_path_sums sums = {};
     struct trc_sink sink = {&sums, trc_path_sums_take, .takes_summaries = true,
                             .waits_for_ends = true, .needs_no_turns = true};
     if (!trc_summaries_refuse(road, "call paths", error))

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#define LAST_NUDGED_NS ((int64_t)1 << 50) /* later, a double's step nears a nanosecond */
+constexpr int64_t LAST_NUDGED_NS = (int64_t)1 << 50; /* later, a double's step nears a nanosecond */
 
 struct chrome {
     const struct trc_road *road;
@@ -164,7 +164,7 @@ static bool take_block(void *context, const struct trc_block *block, struct trc_
         return write_activities(chrome, block, job, error);
     if (!block->events.count)
         return true;
-    TRC_AUTO(trc_buffer_free) struct trc_buffer ties = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer ties = {};
     uint8_t *has_tie = trc_buffer_room(&ties, block->spans.count);
     if (!has_tie)
         return trc_out_of_memory(error);

@@ -29,7 +29,7 @@ static void append_text(struct trc_buffer *buffer, struct trc_text text)
 {
     static const char *const spellings[UINT8_MAX + 1] = {
         ['"'] = "\\\"", ['\\'] = "\\\\", ['&'] = "&amp;"};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer shown = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer shown = {};
     trc_append_terminal_text(&shown, text);
     buffer->failed |= shown.failed;
     size_t characters = 0;
@@ -114,7 +114,7 @@ static void write_link(struct graph *graph, size_t index)
 
 bool trc_export_dot(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error)
 {
-    TRC_AUTO(trc_entity_times_free) struct trc_entity_times times = {0};
+    TRC_AUTO(trc_entity_times_free) struct trc_entity_times times = {};
     if (!trc_entity_times_take(&times, road, error))
         return false;
     struct graph graph = {road, trc_pieces_buffer(pieces, NULL), TRC_NONE};

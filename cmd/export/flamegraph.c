@@ -73,7 +73,7 @@ static int compare_ranks(const void *left, const void *right)
 static bool find_cutoff(struct graph *graph)
 {
     const struct trc_call_tree *tree = graph->given->tree;
-    size_t counts[TIME_BITS + 1] = {0}, room = graph->given->max_paths;
+    size_t counts[TIME_BITS + 1] = {}, room = graph->given->max_paths;
     TRC_EACH(path, &tree->paths)
         counts[bit_length(path->total_ns)] += is_drawable(graph, path);
     unsigned bits = TIME_BITS;
@@ -248,8 +248,8 @@ static void append_head(struct trc_buffer *out, size_t height, bool is_empty)
 bool trc_export_flamegraph(struct trc_road *road, struct trc_pieces *pieces,
                            struct trc_error *error)
 {
-    TRC_AUTO(trc_call_tree_free) struct trc_call_tree tree = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer boxes = {0};
+    TRC_AUTO(trc_call_tree_free) struct trc_call_tree tree = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer boxes = {};
     struct trc_buffer *out = trc_pieces_buffer(pieces, NULL);
     if (!trc_call_tree_take(&tree, road, error))
         return false;

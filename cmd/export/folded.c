@@ -29,8 +29,8 @@ static bool step_to(struct stack *stack, uint32_t depth, struct trc_text name)
 
 bool trc_export_folded(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error)
 {
-    TRC_AUTO(trc_call_tree_free) struct trc_call_tree tree = {0};
-    TRC_AUTO(stack_free) struct stack stack = {0};
+    TRC_AUTO(trc_call_tree_free) struct trc_call_tree tree = {};
+    TRC_AUTO(stack_free) struct stack stack = {};
     struct trc_buffer *out = trc_pieces_buffer(pieces, NULL);
     if (!trc_call_tree_take(&tree, road, error))
         return false;

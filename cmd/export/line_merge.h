@@ -16,7 +16,7 @@ struct trc_line_head {
 static inline size_t trc_line_start(struct trc_buffer *run)
 {
     size_t mark = run->count;
-    trc_buffer_append(run, &(struct trc_line_head){0}, sizeof(struct trc_line_head));
+    trc_buffer_append(run, &(struct trc_line_head){}, sizeof(struct trc_line_head));
     return mark;
 }
 

@@ -51,8 +51,8 @@ static void append_strictly(struct trc_buffer *buffer, struct trc_json *json, un
 /* Appends nothing, and returns false, unless the text is one JSON value. */
 static bool append_json(struct trc_buffer *buffer, struct trc_text text)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer padded = {0};
-    TRC_AUTO(trc_arena_free) struct trc_arena unescaped = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer padded = {};
+    TRC_AUTO(trc_arena_free) struct trc_arena unescaped = {};
     char *copy = (char *)trc_buffer_room(&padded, text.size + 1 + TRC_JSON_PADDING);
     buffer->failed |= !copy;
     if (!copy)

@@ -46,7 +46,7 @@ struct trc_stencil trc_stencil_make(Perfetto__TrackEvent__Type type, uint32_t na
     event.type = type;
     event.has_name_iid = type != PERFETTO__TRACK_EVENT__TYPE__END;
     event.name_iid = (uint64_t)name + 1;
-    struct trc_stencil stencil = {0};
+    struct trc_stencil stencil = {};
     stencil.size = (uint8_t)perfetto__track_event__pack(&event, stencil.bytes);
     return stencil;
 }

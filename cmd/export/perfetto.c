@@ -225,7 +225,7 @@ static void describe(struct trc_buffer *buffer, struct trc_intern *described, st
     buffer->failed |= trc_intern_add(described, TRC_KEY(ids)) == TRC_NONE;
     if (described->keys.count == count)
         return;
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     trc_append_valid_text(&text, name);
     if (rank_plus_one)
         trc_buffer_printf(&text, "%s(rank %u)", name.size ? " " : "", rank_plus_one - 1);
@@ -249,7 +249,7 @@ static void describe(struct trc_buffer *buffer, struct trc_intern *described, st
 static void describe_streams(const struct perfetto *perfetto, struct trc_buffer *buffer)
 {
     const struct trc_trace *trace = &perfetto->road->trace;
-    TRC_AUTO(trc_intern_free) struct trc_intern described = {0};
+    TRC_AUTO(trc_intern_free) struct trc_intern described = {};
     for (uint32_t i = 0; i < trace->streams.count; i++) {
         if (!trc_road_keeps_stream(perfetto->road, i))
             continue;

@@ -4,6 +4,8 @@
 #include "cmd/export/call_tree.h"
 #include "schemas/pprof.pb-c.h"
 
+#include <stdckdint.h>
+
 /* A sample lists its whole stack, so deep recursion would make the file quadratic. But a location
  * can hold a run of calls, as if inlined. Below PLAIN_LEVELS, the run that ends n levels down is as
  * long as n's lowest set bit, so any stack is a logarithmic number of runs. */
@@ -97,7 +99,7 @@ static void append_head(struct profile *profile)
     Pprof__Profile part = {.n_mapping = 1, .mapping = &list};
     int64_t start_ns = trc_road_start_ns(profile->road);
     part.duration_nanos = trc_road_end_ns(profile->road) - start_ns;
-    if (__builtin_add_overflow(profile->road->trace.wall_ns, start_ns, &part.time_nanos))
+    if (ckd_add(&part.time_nanos, profile->road->trace.wall_ns, start_ns))
         part.time_nanos = 0;
     append_part(profile, part);
 }
@@ -176,7 +178,7 @@ static void append_sample(struct profile *profile, const struct trc_call_path *p
 
 bool trc_export_pprof(struct trc_road *road, struct trc_pieces *pieces, struct trc_error *error)
 {
-    TRC_AUTO(trc_call_tree_free) struct trc_call_tree tree = {0};
+    TRC_AUTO(trc_call_tree_free) struct trc_call_tree tree = {};
     TRC_AUTO(profile_free)
     struct profile profile = {.road = road, .out = trc_pieces_buffer(pieces, NULL)};
     if (!trc_call_tree_take(&tree, road, error))

@@ -29,7 +29,7 @@ static void add_companion(struct trc_parcel *parcel, const char *prefix, uint32_
 {
     if (parcel->failed)
         return;
-    TRC_AUTO(trc_buffer_free) struct trc_buffer name = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer name = {};
     trc_buffer_append_string(&name, prefix);
     trc_buffer_append(&name, parcel->names.keys.items[key].bytes,
                       parcel->names.keys.items[key].size);

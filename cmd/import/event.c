@@ -72,7 +72,7 @@ static uint64_t realm_of(const struct event *event)
 {
     struct trc_text parts[] = {
         usual(event, TRC_FIELD_CATEGORY), trc_other_field(&event->fields, TRC_KEY_ID_SCOPE),
-        id_of(event).key == TRC_KEY_LOCAL_ID ? usual(event, TRC_FIELD_PID) : (struct trc_text){0}};
+        id_of(event).key == TRC_KEY_LOCAL_ID ? usual(event, TRC_FIELD_PID) : (struct trc_text){}};
     uint64_t hash = 0;
     for (size_t i = 0; i < TRC_COUNT_OF(parts); i++)
         hash = hash * 0x9e3779b97f4a7c15 +
@@ -306,7 +306,7 @@ static inline bool read_times(struct event *event)
     struct trc_exact_time time, duration;
     if (!trc_parse_microseconds(usual(event, TRC_FIELD_TIME), &time))
         return false;
-    item->end_ns = item->time_ns = trc_rounded_sum(time, (struct trc_exact_time){0});
+    item->end_ns = item->time_ns = trc_rounded_sum(time, (struct trc_exact_time){});
     if (item->kind != TRC_ITEM_SPAN)
         return true;
     bool has_end =

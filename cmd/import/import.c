@@ -53,7 +53,7 @@ static bool sniff(struct trc_source *source, bool *is_json, struct trc_error *er
 
 static bool report_skipped(const struct trc_importer *importer)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer list = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer list = {};
     for (size_t phase = 0; phase < TRC_COUNT_OF(importer->skipped.by_phase); phase++)
         if (importer->skipped.by_phase[phase])
             trc_buffer_printf(&list, ", %s of phase %c",

@@ -19,7 +19,7 @@ enum trc_item_kind {
     TRC_ITEM_METADATA,
 };
 
-#define TRC_NEVER INT64_MAX /* the end of what has none */
+constexpr int64_t TRC_NEVER = INT64_MAX; /* the end of what has none */
 
 struct trc_item {
     uint64_t group;

@@ -1,6 +1,7 @@
 #include "cmd/import/json.h"
 
 #include <math.h>
+#include <stdckdint.h>
 
 /* Returns the four hex digits of a \u escape at `at`, or -1. */
 static long read_code_unit(const char *at, const char *end)
@@ -108,8 +109,8 @@ static bool read_plain_number(struct trc_text spelling, enum trc_type *type, uin
     uint64_t magnitude = 0;
     const char *first = at += is_negative;
     for (; at < end && is_digit(*at); at++)
-        if (__builtin_mul_overflow(magnitude, 10, &magnitude) ||
-            __builtin_add_overflow(magnitude, (unsigned)(*at - '0'), &magnitude))
+        if (ckd_mul(&magnitude, magnitude, 10) ||
+            ckd_add(&magnitude, magnitude, (unsigned)(*at - '0')))
             return false;
     if (at == end) {
         *type = is_negative || magnitude <= INT64_MAX ? TRC_TYPE_SIGNED : TRC_TYPE_UNSIGNED;

@@ -112,7 +112,7 @@ static bool take_endless(struct trc_importer *importer, struct trc_open_begins *
 
 bool trc_import_pair(struct trc_importer *importer, struct trc_error *error)
 {
-    TRC_AUTO(trc_open_begins_free) struct trc_open_begins open = {0};
+    TRC_AUTO(trc_open_begins_free) struct trc_open_begins open = {};
     const struct trc_item *last = take_last_async(importer);
     if ((last && !add(&importer->halves, last, error)) ||
         !trc_sorter_finish(&importer->halves, error))

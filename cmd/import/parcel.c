@@ -13,7 +13,7 @@ void trc_parcel_reset(struct trc_parcel *parcel)
         TRC_MAX(parcel->names.storage.total, parcel->unescaped.total) > MAX_SPARE_CAPACITY)
         trc_parcel_free(parcel);
     parcel->items.count = parcel->order = 0;
-    parcel->skipped = (struct trc_skipped){0};
+    parcel->skipped = (struct trc_skipped){};
     parcel->failed = false;
     memset(parcel->recent_tracks, 0, sizeof parcel->recent_tracks);
     trc_intern_clear(&parcel->names);

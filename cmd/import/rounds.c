@@ -77,7 +77,7 @@ static bool do_job(void *context, struct trc_job *job, struct trc_error *error)
 
 static void end_round(struct trc_rounds *rounds)
 {
-    __typeof__(rounds->pieces) spent = rounds->earlier_pieces;
+    typeof(rounds->pieces) spent = rounds->earlier_pieces;
     rounds->earlier_pieces = rounds->pieces;
     rounds->pieces = spent;
 }

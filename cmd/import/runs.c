@@ -27,7 +27,7 @@ bool trc_runs_add(struct trc_runs *runs, const struct trc_sort_key *keys, size_t
         return trc_out_of_memory(error);
     if (runs->list.count == 1 && (runs->descriptor = trc_temporary_file()) < 0)
         return trc_fail_errno(error, errno, "cannot make a temporary file to sort in");
-    TRC_AUTO(trc_buffer_free) struct trc_buffer piece = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer piece = {};
     for (size_t i = 0; i < count; piece.count = 0) {
         for (; i < count && piece.count < PIECE_SIZE; i++)
             append_item(&piece, keys[i].item, trc_item_size(keys[i].item));

@@ -11,7 +11,7 @@ static void sort_by_group(struct trc_sort_key *keys, size_t count, struct trc_so
     for (unsigned shift = 0; shift < 64; shift += 8) {
         if (!(uint8_t)(differences >> shift))
             continue;
-        size_t starts[257] = {0};
+        size_t starts[257] = {};
         for (size_t i = 0; i < count; i++)
             starts[(uint8_t)(from[i].group >> shift) + 1]++;
         for (size_t i = 1; i < 256; i++)

@@ -37,7 +37,7 @@ static bool parse_any_microseconds(const char *at, const char *end, __int128 *su
            (isdigit((unsigned char)*mantissa_end) || (*mantissa_end == '.' && !point));
          mantissa_end++)
         point = *mantissa_end == '.' ? mantissa_end : point;
-    struct trc_value exponent = {0};
+    struct trc_value exponent = {};
     if (mantissa_end < end) {
         const char *digits = mantissa_end + 1 + (mantissa_end + 1 < end && mantissa_end[1] == '+');
         exponent = trc_json_value_of((struct trc_text){digits, (size_t)(end - digits)});

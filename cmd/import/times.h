@@ -4,7 +4,7 @@
 
 #include "format/model.h"
 
-#define TRC_FRACTION_UNIT 1000000000000000
+constexpr int64_t TRC_FRACTION_UNIT = 1000000000000000;
 
 /* An exact time: whole nanoseconds, rounded down, and what is left in units of 10^-15. */
 struct trc_exact_time {

@@ -69,7 +69,7 @@ static uint32_t name_from(struct trc_importer *importer, const struct trc_buffer
 
 static void set_name(struct trc_importer *importer, struct trc_party *party, struct trc_value value)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer name = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer name = {};
     append_as_text(&name, value);
     party->name = name_from(importer, &name);
 }
@@ -77,7 +77,7 @@ static void set_name(struct trc_importer *importer, struct trc_party *party, str
 /* Viewers collect the labels of all such events, each once. */
 static void add_tags(struct trc_importer *importer, struct trc_party *party, struct trc_value value)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer tags = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer tags = {};
     struct trc_text old = importer->names.keys.items[party->tags];
     trc_buffer_append_string(&tags, ",");
     trc_buffer_append(&tags, old.bytes, old.size);
@@ -86,7 +86,7 @@ static void add_tags(struct trc_importer *importer, struct trc_party *party, str
     append_as_text(&tags, value);
     trc_buffer_append_string(&tags, ",");
     importer->lacks_memory |= tags.failed;
-    if (tags.failed || old.size >= sizeof((struct trc_header){0}.tags) ||
+    if (tags.failed || old.size >= sizeof((struct trc_header){}.tags) ||
         memmem(tags.items, last_comma + 1, tags.items + last_comma, tags.count - last_comma))
         return;
     size_t first = old.size ? 1 : 2;
@@ -94,16 +94,13 @@ static void add_tags(struct trc_importer *importer, struct trc_party *party, str
         name_of(importer, (struct trc_text){(char *)tags.items + first, tags.count - first - 1});
 }
 
-static void set_sort_index(struct trc_importer *importer, struct trc_party *party,
-                           struct trc_value value)
+static void set_sort_index(struct trc_importer *, struct trc_party *party, struct trc_value value)
 {
-    (void)importer;
     party->sort_index = whole_number_of(value);
 }
 
-static void set_rank(struct trc_importer *importer, struct trc_party *party, struct trc_value value)
+static void set_rank(struct trc_importer *, struct trc_party *party, struct trc_value value)
 {
-    (void)importer;
     party->rank_plus_one = (uint32_t)TRC_MAX(whole_number_of(value), -1) + 1;
 }
 

@@ -309,7 +309,7 @@ bool trc_import_write(struct trc_importer *importer, int descriptor, struct trc_
 {
     TRC_AUTO(scribe_free) struct scribe scribe = {importer, .writer = {.descriptor = descriptor}};
     size_t count = importer->tracks.count;
-    TRC_AUTO(trc_buffer_free) struct trc_buffer memory = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer memory = {};
     uint32_t *order = (void *)trc_buffer_room(&memory, (count + 1) * sizeof *order);
     if (!order || !trc_array_resize(&scribe.labels, importer->names.keys.count) ||
         !trc_array_resize(&scribe.shortened, count) ||

@@ -31,9 +31,8 @@ static enum trc_exit lead(struct trc_invocation *invocation, struct trc_error *e
     return trc_command_stats.run(invocation, error);
 }
 
-static enum trc_exit serve(struct trc_invocation *invocation, struct trc_error *error)
+static enum trc_exit serve(struct trc_invocation *invocation, struct trc_error *)
 {
-    (void)error;
     has_served = true;
     share_cores(&invocation->request);
     trc_sharing_serve(&invocation->request);

@@ -105,7 +105,7 @@ static void pack_findings(void *context, struct trc_buffer *bytes)
 static bool add_findings(void *context, struct trc_cursor *bytes)
 {
     struct trc_trace *trace = context;
-    TRC_AUTO(trc_intern_free) struct trc_intern known = {0};
+    TRC_AUTO(trc_intern_free) struct trc_intern known = {};
     TRC_EACH(stream, &trace->streams) {
         uint64_t missing = trc_cursor_varint(bytes);
         struct trc_losses *losses = &stream->thread.losses;

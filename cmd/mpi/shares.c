@@ -69,7 +69,7 @@ static void deal(struct dealing *dealing)
 
 bool trc_share_files(const struct trc_inputs *inputs, unsigned ranks, struct trc_buffer *bytes)
 {
-    TRC_AUTO(dealing_free) struct dealing dealing = {0};
+    TRC_AUTO(dealing_free) struct dealing dealing = {};
     if (!trc_array_resize(&dealing.files, inputs->paths.count) ||
         !trc_array_resize(&dealing.ranks, inputs->paths.count) ||
         !trc_array_resize(&dealing.loads, ranks) || !weigh(&dealing, inputs))

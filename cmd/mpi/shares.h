@@ -6,7 +6,7 @@
 #include "cmd/analysis/road.h"
 
 /* In place of a rank: all catalog the file, and then share out its chunks. */
-#define TRC_EVERY_RANK TRC_NONE
+constexpr uint32_t TRC_EVERY_RANK = TRC_NONE;
 
 /* Appends each file's rank as a varint, and then its packed path. If one file is every rank's, all
  * are. False if only the leader can read some input, such as a pipe. */

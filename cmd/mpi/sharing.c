@@ -46,7 +46,7 @@ static bool load_share(struct trc_trace *trace, struct trc_error *error)
     if (trc_team_has_one_value(!trc_team.rank && outline.has_repeats))
         return trc_team_spread(&cargo, error);
     trc_trace_free(trace);
-    *trace = (struct trc_trace){0};
+    *trace = (struct trc_trace){};
     job.shares_chunks = true;
     return trc_team_agree(load_files(trace, error), error);
 }
@@ -128,12 +128,12 @@ bool trc_sharing_await_work(void)
 /* After a failure that all have agreed on, the next order is the dismissal. */
 void trc_sharing_serve(const struct trc_request *request)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
-    struct trc_error error = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
+    struct trc_error error = {};
     job.request = request;
     bool is_ready = load_share(&road.trace, &error) && trc_road_prepare(&road, request, &error);
     while (trc_sharing_await_work()) {
-        TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
+        TRC_AUTO(trc_tally_free) struct trc_tally tally = {};
         struct trc_cursor order = trc_cursor_of(job.order.items, job.order.count);
         struct trc_tally_options options;
         TRC_UNPACK(&order, options);

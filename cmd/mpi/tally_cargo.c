@@ -60,7 +60,7 @@ static bool unpack_row(struct trc_tally *tally, struct trc_intern *names, struct
         return false;
     struct trc_row *row = &tally->rows.items[index];
     TRC_UNPACK(bytes, row->summary);
-    row->summary.histogram = (struct trc_histogram){0};
+    row->summary.histogram = (struct trc_histogram){};
     TRC_UNPACK(bytes, row->overhead_ps);
     if (row->gauge)
         TRC_UNPACK(bytes, *row->gauge);
@@ -82,7 +82,7 @@ static void pack_tally(void *context, struct trc_buffer *bytes)
 static bool add_tally(void *context, struct trc_cursor *bytes)
 {
     const struct trc_counted *counted = context;
-    TRC_AUTO(trc_tally_free) struct trc_tally other = {0};
+    TRC_AUTO(trc_tally_free) struct trc_tally other = {};
     counted->road->seen |= (unsigned)trc_cursor_varint(bytes);
     for (uint64_t left = trc_cursor_varint(bytes); left; left--)
         if (trc_intern_add(&other.args, trc_unpack_text(bytes)) == TRC_NONE)

@@ -121,7 +121,7 @@ static bool pack(const struct trc_cargo *cargo, bool is_well, struct trc_buffer 
 
 bool trc_team_reduce(const struct trc_cargo *cargo, struct trc_error *error)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer bytes = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer bytes = {};
     bool is_well = true;
     unsigned step = 1;
     for (; step < trc_team.size && !(trc_team.rank & step); step *= 2)
@@ -138,7 +138,7 @@ bool trc_team_reduce(const struct trc_cargo *cargo, struct trc_error *error)
 
 bool trc_team_spread(const struct trc_cargo *cargo, struct trc_error *error)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer bytes = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer bytes = {};
     bool is_well = trc_team.rank || pack(cargo, true, &bytes);
     trc_team_broadcast(&bytes);
     is_well = is_well && (!trc_team.rank || add(cargo, &bytes));

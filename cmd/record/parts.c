@@ -76,7 +76,7 @@ static bool is_locked(const char *path)
 
 bool trc_parts_are_growing(struct trc_parts *parts)
 {
-    if (trc_parts_list(parts, &(struct trc_error){0}))
+    if (trc_parts_list(parts, &(struct trc_error){}))
         TRC_EACH(path, &parts->paths)
             if (is_locked(*path))
                 return true;

@@ -26,7 +26,7 @@ static bool find_hooks(char path[PATH_MAX])
 static bool append_to_variable(const char *name, const char *item, struct trc_error *error)
 {
     const char *old = getenv(name);
-    TRC_AUTO(trc_buffer_free) struct trc_buffer value = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer value = {};
     trc_buffer_printf(&value, "%s%s%s", old ? old : "", old && *old ? ":" : "", item);
     return (!value.failed && setenv(name, (const char *)value.items, true) == 0) ||
            trc_out_of_memory(error);

@@ -24,12 +24,12 @@ bool trc_variables_export(const struct trc_variables *variables, const char *out
         if (value && setenv(trc_recorder_settings[i].variable, value, true) != 0)
             return trc_out_of_memory(error);
     }
-    return trc_settings_from_environment(&(struct trc_options){0}, error);
+    return trc_settings_from_environment(&(struct trc_options){}, error);
 }
 
 void trc_variables_free(struct trc_variables *variables)
 {
     for (size_t i = 0; i < TRC_RECORDER_SETTING_COUNT; i++)
         free(variables->values[i]);
-    *variables = (struct trc_variables){0};
+    *variables = (struct trc_variables){};
 }

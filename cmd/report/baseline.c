@@ -110,7 +110,7 @@ static bool add_run(void *context, struct trc_road *road, struct trc_error *erro
             road->trace.recordings.items[i].header.is_summary && trc_road_keeps_recording(road, i);
     if (gathering->has_summary || !gathering->wanted.by_path.count)
         return true;
-    TRC_AUTO(folding_free) struct folding folding = {0};
+    TRC_AUTO(folding_free) struct folding folding = {};
     struct trc_sink sink = {&folding, take_block, .takes_summaries = true, .needs_no_turns = true};
     return (start_folding(&folding, &gathering->wanted, road) || trc_out_of_memory(error)) &&
            trc_road_run(road, &sink, error) &&
@@ -121,9 +121,9 @@ static bool add_run(void *context, struct trc_road *road, struct trc_error *erro
 static bool add_new_side(struct trc_comparison *comparison, struct trc_survey *survey,
                          struct trc_error *error)
 {
-    TRC_AUTO(trc_tally_free) struct trc_tally whole = {0};
+    TRC_AUTO(trc_tally_free) struct trc_tally whole = {};
     return (!survey->is_tally_folded ||
-            trc_tally_take(&whole, survey->road, (struct trc_tally_options){0}, error)) &&
+            trc_tally_take(&whole, survey->road, (struct trc_tally_options){}, error)) &&
            (trc_comparison_add(comparison, TRC_NEW, survey->road,
                                survey->is_tally_folded ? &whole : &survey->tally) ||
             trc_out_of_memory(error));
@@ -134,7 +134,7 @@ bool trc_baseline_take(struct trc_baseline *baseline, const char *path, struct t
 {
     TRC_AUTO(gathering_free) struct gathering gathering = {.baseline = baseline};
     struct trc_comparison *comparison = &baseline->comparison;
-    struct trc_shortfall shortfall = {0};
+    struct trc_shortfall shortfall = {};
     baseline->path = path;
     *comparison = TRC_USUAL_COMPARISON;
     comparison->figure = TRC_FIGURE_SELF;

@@ -59,7 +59,7 @@ void trc_page_add_run(struct trc_buffer *out, const struct trc_survey *survey,
     trc_page_flag(out, "is_filtered", trc_filter_selects(road->filter));
     trc_page_flag(out, "is_damaged", trc_trace_is_damaged(&road->trace));
     trc_page_flag(out, "is_tree_folded", survey->is_tree_folded);
-    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer notes = {};
     trc_reading_notes(&notes, road);
     trc_page_add_notes(out, &notes);
 }

@@ -28,7 +28,7 @@ static void add_plot(struct trc_buffer *out, const struct trc_plots *plots,
     add_process(out, &plots->road->trace, plot->process);
     trc_page_raw(out, "points", "[");
     for (uint32_t first = 0; first < plots->bins.count; first += step) {
-        struct trc_plot_point point = {0};
+        struct trc_plot_point point = {};
         for (uint32_t bin = first; bin < TRC_MIN(first + step, plots->bins.count); bin++)
             trc_plot_point_merge(&point, &plot->points[bin]);
         if (!point.is_set)

@@ -29,7 +29,7 @@ static void add_histogram(struct trc_buffer *out, struct trc_summary *summary)
     unsigned low = trc_bucket_of(trc_summary_min_ns(summary)),
              high = trc_bucket_of(summary->max_ns);
     unsigned step = (high - low) / MAX_BARS + 1, bucket, last = (high - low) / step;
-    uint64_t counts[MAX_BARS] = {0}, count;
+    uint64_t counts[MAX_BARS] = {}, count;
     for (unsigned place = 0; (count = trc_histogram_next(&summary->histogram, &place, &bucket));)
         counts[(TRC_MIN(TRC_MAX(bucket, low), high) - low) / step] += count;
     trc_page_whole(out, "first_bucket", low);

@@ -46,8 +46,8 @@ void trc_page_flag(struct trc_buffer *out, const char *key, bool flag)
 
 void trc_page_text(struct trc_buffer *out, const char *key, struct trc_text text, size_t most)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer shown = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer quoted = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer shown = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer quoted = {};
     trc_append_cut_text(&shown, text, most, trc_append_terminal_text);
     trc_append_json_string(&quoted, (struct trc_text){(const char *)shown.items, shown.count});
     trc_page_raw(out, key, "");

@@ -36,15 +36,13 @@ static const char scripts[] = {
 #embed "main.js" suffix(, )
     0};
 
-static void append_styles(struct trc_buffer *out, const struct trc_page *page)
+static void append_styles(struct trc_buffer *out, const struct trc_page *)
 {
-    (void)page;
     trc_buffer_append_string(out, styles);
 }
 
-static void append_scripts(struct trc_buffer *out, const struct trc_page *page)
+static void append_scripts(struct trc_buffer *out, const struct trc_page *)
 {
-    (void)page;
     trc_buffer_append_string(out, scripts);
 }
 

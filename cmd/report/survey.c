@@ -76,7 +76,7 @@ static bool start(struct surveying *surveying)
     struct trc_survey *survey = surveying->survey;
     struct trc_road *road = survey->road;
     if (!trc_wide_paths_start(&surveying->wide_paths, road) || !list_ranks(survey) ||
-        !trc_counting_start(&surveying->by_name, road, (struct trc_tally_options){0}) ||
+        !trc_counting_start(&surveying->by_name, road, (struct trc_tally_options){}) ||
         !trc_path_sums_start(&surveying->by_path, road) ||
         !trc_counting_start(&surveying->by_rank, road,
                             (struct trc_tally_options){.grouping = TRC_BY_RANK}) ||
@@ -168,7 +168,7 @@ static bool run_with_frames(struct trc_survey *survey, const struct trc_sink *si
 static bool finish_tree(struct surveying *surveying, size_t max_paths)
 {
     struct trc_survey *survey = surveying->survey;
-    TRC_AUTO(trc_tally_free) struct trc_tally tally = {0};
+    TRC_AUTO(trc_tally_free) struct trc_tally tally = {};
     if (!trc_path_sums_finish(&surveying->by_path, &tally))
         return false;
     surveying->are_paths_late |= tally.rows.count > max_paths;
@@ -178,7 +178,7 @@ static bool finish_tree(struct surveying *surveying, size_t max_paths)
 static bool make_roster(struct surveying *surveying)
 {
     struct trc_survey *survey = surveying->survey;
-    TRC_AUTO(trc_tally_free) struct trc_tally sums = {0};
+    TRC_AUTO(trc_tally_free) struct trc_tally sums = {};
     if (surveying->are_names_late)
         return trc_name_sums_finish(&surveying->name_sums, &sums) &&
                trc_roster_make(&survey->roster, survey->road, &sums);

@@ -36,7 +36,7 @@ struct worker {
     char output[ZSTD_COMPRESSBOUND(BLOCK_BYTES)];
 };
 
-static _Noreturn void fail(const char *subject, const char *reason)
+[[noreturn]] static void fail(const char *subject, const char *reason)
 {
     fprintf(stderr, "compress: %s: %s\n", subject, reason);
     exit(EXIT_FAILURE); /* This finishes the trace too. */

@@ -4,7 +4,6 @@
  *     trc stats run --balance
  */
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <trc.h>
 #include <unistd.h>

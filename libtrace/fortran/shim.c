@@ -1,5 +1,4 @@
 /* The macros of <trc.h> as functions, which trc.f90 declares. */
-#include <stdbool.h>
 #include <trc.h>
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"

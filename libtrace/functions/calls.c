@@ -19,7 +19,7 @@ struct trc_call_stack {
     struct trc_call calls[MOST_CALLS];
 };
 
-_Thread_local __attribute__((tls_model("initial-exec"))) struct trc_calls trc_calls;
+thread_local __attribute__((tls_model("initial-exec"))) struct trc_calls trc_calls;
 
 static pthread_key_t exit_key;
 
@@ -37,7 +37,7 @@ static void free_stack(void *memory)
     struct trc_call_stack *stack = memory;
     abandon_above(stack->calls, 0);
     TRC_SHIELD_TO_END_OF_BLOCK;
-    trc_calls = (struct trc_calls){0};
+    trc_calls = (struct trc_calls){};
     munmap(stack, sizeof *stack);
 }
 

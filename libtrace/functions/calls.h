@@ -14,7 +14,7 @@ struct trc_calls {
 };
 
 extern __attribute__((visibility("hidden"),
-                      tls_model("initial-exec"))) _Thread_local struct trc_calls trc_calls;
+                      tls_model("initial-exec"))) thread_local struct trc_calls trc_calls;
 
 /* Whether `address` is just above the stack pointer. Further away, it could be on the stack of a
  * coroutine, which may be gone. */

@@ -18,7 +18,7 @@ struct trc_tracer trc_loaded;
 uint32_t trc_closing_count;
 
 static enum state state; /* atomic */
-static _Thread_local __attribute__((tls_model("initial-exec"))) volatile bool must_not_load;
+static thread_local __attribute__((tls_model("initial-exec"))) volatile bool must_not_load;
 
 void trc_hooks_ignore_thread(void)
 {

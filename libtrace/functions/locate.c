@@ -31,9 +31,8 @@ static const void *search_notes(const char *at, size_t size, size_t alignment)
     return NULL;
 }
 
-static int search_file(struct dl_phdr_info *file, size_t size, void *context)
+static int search_file(struct dl_phdr_info *file, size_t, void *context)
 {
-    (void)size;
     struct holder *holder = context;
     holder->path = file->dlpi_name;
     for (size_t i = 0; i < file->dlpi_phnum && !holder->recorder; i++) {
@@ -47,7 +46,7 @@ static int search_file(struct dl_phdr_info *file, size_t size, void *context)
 
 const struct trc_function_recorder *trc_locate_recorder(void)
 {
-    struct holder holder = {0};
+    struct holder holder = {};
     if (dl_iterate_phdr(search_file, &holder)) {
         if (*holder.path) /* it may be a plugin, which must now stay */
             dlopen(holder.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);

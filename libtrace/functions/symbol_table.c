@@ -8,10 +8,9 @@
 #define PROCESS "/proc/thread-self"
 
 /* The program can be read even after its file is deleted or replaced. */
-static int open_file(Dwfl_Module *file, void **user, const char *path, Dwarf_Addr start,
-                     char **opened_path, Elf **elf)
+static int open_file(Dwfl_Module *file, void **, const char *path, Dwarf_Addr start,
+                     char **opened_path, Elf **)
 {
-    (void)user, (void)elf;
     Dwarf_Addr end = 0;
     dwfl_module_info(file, NULL, NULL, &end, NULL, NULL, NULL, NULL);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

@@ -28,9 +28,8 @@ static struct {
 
 /* Only the libraries of this namespace get this one. libdw would load a debuginfod client with it,
  * and so thirty libraries more, and ask a server while the program waits. */
-__attribute__((visibility("default"))) void *dlopen(const char *file, int mode)
+__attribute__((visibility("default"))) void *dlopen(const char *, int)
 {
-    (void)file, (void)mode;
     return NULL;
 }
 
@@ -53,7 +52,7 @@ static const struct trc_symbol_table *table_of(uintptr_t address)
             return table;
     Dwfl *files = trc_mapped_files();
     Dwfl_Module *file = dwfl_addrmodule(files, address);
-    struct trc_symbol_table table = {0};
+    struct trc_symbol_table table = {};
     bool is_added = file && trc_symbol_table_read(&table, file) && address < table.end &&
                     trc_array_push(&tables, table);
     if (!is_added)

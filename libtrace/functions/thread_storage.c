@@ -20,9 +20,8 @@ typedef TRC_ARRAY(char *) copy_list; /* by module */
 
 static copy_list copies;
 
-static int copy_storage(struct dl_phdr_info *file, size_t size, void *context)
+static int copy_storage(struct dl_phdr_info *file, size_t, void *context)
 {
-    (void)size;
     copy_list *list = context;
     for (size_t i = 0; i < file->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &file->dlpi_phdr[i];
@@ -42,7 +41,7 @@ static int copy_storage(struct dl_phdr_info *file, size_t size, void *context)
 /* dl_iterate_phdr() lists the namespace of its return address, so it must be no tail call. */
 __attribute__((constructor)) static void copy_all_storage(void)
 {
-    copy_list list = {0};
+    copy_list list = {};
     dl_iterate_phdr(copy_storage, &list);
     copies = list;
 }

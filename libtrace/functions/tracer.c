@@ -26,7 +26,7 @@ static unsigned long long known_unloads; /* atomic */
 static uint64_t checked_files[1021];     /* atomic; files that have replaced no known functions */
 
 /* The program may replace a function of libc with an instrumented one. */
-static _Thread_local __attribute__((tls_model("initial-exec"))) volatile bool is_inside;
+static thread_local __attribute__((tls_model("initial-exec"))) volatile bool is_inside;
 
 static void remember(struct trc_function function)
 {
@@ -45,7 +45,7 @@ static struct trc_function look_up(uintptr_t address)
 {
     TRC_LOCK_TO_END_OF_BLOCK;
     if (!symbols)
-        return (struct trc_function){0};
+        return (struct trc_function){};
     is_inside = true;
     struct trc_symbol symbol = symbols->find(address);
     struct trc_function function = {address, trc_tracer.recorder.site_of(symbol.name),
@@ -63,7 +63,7 @@ static struct trc_function identify(uintptr_t address)
         return (struct trc_function){address, site,
                                      __atomic_load_n(&slot->code_size, __ATOMIC_RELAXED)};
     return !is_inside && trc_tracer.recorder.is_listening() ? look_up(address)
-                                                            : (struct trc_function){0};
+                                                            : (struct trc_function){};
 }
 
 static void forget_between(uintptr_t start, uintptr_t end)
@@ -86,9 +86,8 @@ static void forget_unmapped(void)
     is_inside = false;
 }
 
-static int read_unloads(struct dl_phdr_info *file, size_t size, void *unloads)
+static int read_unloads(struct dl_phdr_info *file, size_t, void *unloads)
 {
-    (void)size;
     *(unsigned long long *)unloads = file->dlpi_subs;
     return 1;
 }
@@ -132,9 +131,8 @@ static void forget_replaced(uintptr_t address)
 
 #else
 
-static void forget_replaced(uintptr_t address)
+static void forget_replaced(uintptr_t)
 {
-    (void)address;
     forget_unloaded();
 }
 

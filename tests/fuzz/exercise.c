@@ -101,7 +101,7 @@ void fuzz_exercise(const uint8_t *data, size_t size)
         succeeds(choosy[choose(&choices, TRC_COUNT_OF(choosy))], FUZZ_TRACE, "");
     if (!fuzz_survey_take(&whole, FUZZ_TRACE, ""))
         return;
-    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer text = {};
     choose_filter(&choices, &whole, &text);
     const char *filter = (const char *)text.items;
     if (choose(&choices, 2)) {

@@ -31,7 +31,7 @@ static struct place end_frame(struct wrapper *wrapper)
     struct place place = {wrapper->file.count, 0};
     if (!wrapper->frames.plain.count)
         return place;
-    REQUIRE(trc_frame_finish(&wrapper->frames, &(struct trc_error){0}));
+    REQUIRE(trc_frame_finish(&wrapper->frames, &(struct trc_error){}));
     place.size = (uint32_t)wrapper->frames.frame.count;
     trc_buffer_append(&wrapper->file, wrapper->frames.frame.items, place.size);
     return place;
@@ -92,8 +92,8 @@ static void add_record(struct wrapper *wrapper, Trc__Record *record, Trc__Record
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    TRC_AUTO(fuzz_records_free) struct fuzz_records records = {0};
-    TRC_AUTO(wrapper_free) struct wrapper wrapper = {0};
+    TRC_AUTO(fuzz_records_free) struct fuzz_records records = {};
+    TRC_AUTO(wrapper_free) struct wrapper wrapper = {};
     fuzz_records_unpack(&records, data, size);
     TRC_EACH(record, &records.list)
         add_record(&wrapper, *record,

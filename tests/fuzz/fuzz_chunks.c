@@ -16,7 +16,7 @@ static bool add_batch(struct trc_writer *writer, Trc__Record *record, struct trc
     if (!trc_frame_finish(&writer->frames, error))
         return false;
     TRC_AUTO(trc_buffer_free) struct trc_buffer frame = writer->frames.frame;
-    writer->frames.frame = (struct trc_buffer){0};
+    writer->frames.frame = (struct trc_buffer){};
     chunk.size = (uint32_t)frame.count;
     chunk.hash = (uint32_t)trc_hash(frame.items, frame.count);
     return trc_writer_add_chunk(writer, &chunk, frame.items, error);
@@ -48,7 +48,7 @@ static void write_trace(const struct fuzz_records *records)
     TRC_AUTO(trc_close) int descriptor = fuzz_create(FUZZ_TRACE);
     TRC_AUTO(trc_writer_free) struct trc_writer writer = {.descriptor = descriptor};
     struct trc_header header = {.recording = 1};
-    struct trc_end end = {0};
+    struct trc_end end = {};
     struct trc_error error;
     TRC_EACH(record, &records->list)
         if ((*record)->body_case == TRC__RECORD__BODY_HEADER)
@@ -61,7 +61,7 @@ static void write_trace(const struct fuzz_records *records)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    TRC_AUTO(fuzz_records_free) struct fuzz_records records = {0};
+    TRC_AUTO(fuzz_records_free) struct fuzz_records records = {};
     fuzz_records_unpack(&records, data, size);
     fuzz_clear_folder();
     write_trace(&records);

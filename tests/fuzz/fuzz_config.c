@@ -19,9 +19,9 @@ int __wrap_regcomp(regex_t *regex, const char *pattern, int flags)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    TRC_AUTO(trc_filter_free) struct trc_filter filter = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer renamed = {0};
-    TRC_AUTO(trc_budgets_free) struct trc_budgets budgets = {0};
+    TRC_AUTO(trc_filter_free) struct trc_filter filter = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer renamed = {};
+    TRC_AUTO(trc_budgets_free) struct trc_budgets budgets = {};
     struct trc_error error;
     fuzz_clear_folder();
     fuzz_write_file(CONFIG, data, size);

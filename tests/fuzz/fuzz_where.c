@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct trc_cursor input = trc_cursor_of(data, size);
     TRC_AUTO(fuzz_free_string) char *text = fuzz_take_line(&input);
     struct trc_condition condition;
-    struct trc_error error = {0};
+    struct trc_error error = {};
     if (trc_condition_parse(text, &condition, &error)) {
         test_values(&condition, input);
         trc_condition_free(&condition);

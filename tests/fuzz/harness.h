@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Makes a finding of a broken invariant. Unlike assert(), it is heard with stderr closed. */
 #define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
-_Noreturn void fuzz_fail(const char *condition, const char *file, int line);
+[[noreturn]] void fuzz_fail(const char *condition, const char *file, int line);
 
 /* The first call moves the process to an empty folder of its own under TMPDIR, so that fuzzers use
  * plain file names. Each call removes the files of the input before. */

@@ -15,9 +15,8 @@ static void *allocate(void *arena, size_t size)
     return bytes;
 }
 
-static void leave_to_arena(void *arena, void *bytes)
+static void leave_to_arena(void *, void *)
 {
-    (void)arena, (void)bytes;
 }
 
 void fuzz_records_unpack(struct fuzz_records *records, const uint8_t *data, size_t size)

@@ -55,7 +55,7 @@ static struct trc_buffer read_file(const char *path)
 {
     TRC_AUTO(trc_close) int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     REQUIRE(descriptor >= 0);
-    struct trc_buffer bytes = {0};
+    struct trc_buffer bytes = {};
     size_t size = (size_t)lseek(descriptor, 0, SEEK_END);
     REQUIRE(trc_array_resize(&bytes, size) && trc_read_at(descriptor, bytes.items, size, 0));
     return bytes;
@@ -70,7 +70,7 @@ static void write_seed(const char *target, const char *name, const struct trc_bu
 
 static void write_trace_seeds(const char *path)
 {
-    TRC_AUTO(trc_buffer_free) struct trc_buffer file = read_file(path), records = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer file = read_file(path), records = {};
     size_t room = 1 << 20;
     records.count = ZSTD_decompress(trc_buffer_room(&records, room), room, file.items, file.count);
     REQUIRE(!ZSTD_isError(records.count));
@@ -125,7 +125,7 @@ static void write_live_seed(const char *name, const char *path,
     char live_path[128];
     snprintf(live_path, sizeof live_path, "%s" TRC_LIVE_SUFFIX, path);
     TRC_AUTO(trc_buffer_free) struct trc_buffer live = read_file(live_path);
-    TRC_AUTO(trc_buffer_free) struct trc_buffer trace = read_file(path), seed = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer trace = read_file(path), seed = {};
     if (edit) {
         struct trc_live_slot slot;
         REQUIRE(trc_array_resize(&live, TRC_MAX(live.count, (size_t)2 * TRC_UNIT_SIZE)));

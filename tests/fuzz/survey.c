@@ -10,7 +10,7 @@ static struct fuzz_survey found;
 void fuzz_command_line_make(struct fuzz_command_line *line, const char *command, const char *path,
                             const char *filter)
 {
-    *line = (struct fuzz_command_line){0};
+    *line = (struct fuzz_command_line){};
     snprintf(line->text, sizeof line->text, "trc %s -j 1 %s %s", command, path, filter);
     fprintf(stderr, "%s\n", line->text); /* for whoever runs a finding again */
     for (char *word = strtok(line->text, " "); word; word = strtok(NULL, " "))
@@ -45,10 +45,9 @@ static void check_span(const struct trc_road *road, const struct trc_block *bloc
     found.self_ns += (uint64_t)span->self_ns;
 }
 
-static bool check_block(void *road, const struct trc_block *block, struct trc_job *job,
-                        struct trc_error *error)
+static bool check_block(void *road, const struct trc_block *block, struct trc_job *,
+                        struct trc_error *)
 {
-    (void)job, (void)error;
     check_events(block);
     TRC_EACH(span, &block->spans)
         check_span(road, block, span);
@@ -57,7 +56,7 @@ static bool check_block(void *road, const struct trc_block *block, struct trc_jo
 
 static enum trc_exit run(struct trc_invocation *invocation, struct trc_error *error)
 {
-    TRC_AUTO(trc_road_free) struct trc_road road = {0};
+    TRC_AUTO(trc_road_free) struct trc_road road = {};
     struct trc_sink sink = {.context = &road, .take = check_block, .wants_all_metadata = true};
     if (!trc_road_open(&road, &invocation->request, error) || !trc_road_run(&road, &sink, error))
         return TRC_EXIT_FAILED;
@@ -72,7 +71,7 @@ bool fuzz_survey_take(struct fuzz_survey *survey, const char *path, const char *
     static const struct trc_command command = {.name = "survey", .flags = flags, .run = run};
     struct fuzz_command_line line;
     fuzz_command_line_make(&line, command.name, path, filter);
-    found = (struct fuzz_survey){0};
+    found = (struct fuzz_survey){};
     const struct trc_command *commands[] = {&command, NULL};
     const struct trc_program program = {.name = "survey", .commands = commands};
     enum trc_exit status = trc_program_run(&program, line.words + 1);

@@ -18,7 +18,7 @@ static trc_activity crowd[CROWD];
 /* The file "counts", which outlives the program. */
 static volatile uint64_t *returned_calls;
 
-static void overlapping_activities(UNUSED char **words)
+static void overlapping_activities(char **)
 {
     start();
     TRC_BEGIN("around");
@@ -34,7 +34,7 @@ static void overlapping_activities(UNUSED char **words)
     stop();
 }
 
-static void *begin_crowd(UNUSED void *argument)
+static void *begin_crowd(void *)
 {
     trc_thread_set_name("producer");
     for (int i = 0; i < CROWD; i++)
@@ -42,7 +42,7 @@ static void *begin_crowd(UNUSED void *argument)
     return NULL;
 }
 
-static void *end_crowd(UNUSED void *argument)
+static void *end_crowd(void *)
 {
     trc_thread_set_name("consumer");
     for (int i = 0; i < CROWD; i++)
@@ -62,7 +62,7 @@ static void handed_over_activities(char **words)
     stop();
 }
 
-static void misused_activities(UNUSED char **words)
+static void misused_activities(char **)
 {
     report("handle_while_off", (int64_t)trc_activity_begin("unrecorded"));
     REQUIRE(trc_start("earlier.trc", NULL) == 0);
@@ -112,7 +112,7 @@ static void killed_with_activities(char **words)
 }
 
 /* The child inherits a handle, an entity and an open flow. */
-static void forked_with_an_activity(UNUSED char **words)
+static void forked_with_an_activity(char **)
 {
     start();
     uint64_t layer = trc_entity("conv", "layer");
@@ -151,13 +151,13 @@ static void activity_flood(char **words)
 
 static volatile sig_atomic_t handled;
 
-static void record_activity(UNUSED int signal_number)
+static void record_activity(int)
 {
     trc_activity_end(TRC_ACTIVITY_BEGIN("in handler", TRC_ARG("tag", "text")));
     handled++;
 }
 
-static void interrupted_activities(UNUSED char **words)
+static void interrupted_activities(char **)
 {
     start();
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = record_activity}, NULL);

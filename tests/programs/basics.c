@@ -15,7 +15,7 @@ static void three_spans(char **words)
     record_spans(words[1], 3);
 }
 
-static void output_option(char **words UNUSED)
+static void output_option(char **)
 {
     struct trc_options options = {.output = "option.trc"};
     REQUIRE(trc_start(NULL, &options) == 0);
@@ -23,7 +23,7 @@ static void output_option(char **words UNUSED)
     stop();
 }
 
-static void start_twice(char **words UNUSED)
+static void start_twice(char **)
 {
     start();
     report("second", trc_start("other.trc", NULL));
@@ -31,7 +31,7 @@ static void start_twice(char **words UNUSED)
     stop();
 }
 
-static void restart(char **words UNUSED)
+static void restart(char **)
 {
     REQUIRE(trc_start("first.trc", NULL) == 0);
     trc_thread_set_name("named once");
@@ -61,7 +61,7 @@ static void hang(char **words)
     record_spans("after", 5);
 }
 
-static void unmatched_ends(char **words UNUSED)
+static void unmatched_ends(char **)
 {
     start();
     TRC_END();
@@ -71,7 +71,7 @@ static void unmatched_ends(char **words UNUSED)
     stop();
 }
 
-static void timed_sleep(char **words UNUSED)
+static void timed_sleep(char **)
 {
     start();
     report("before_begin", monotonic_ns());
@@ -86,7 +86,7 @@ static void timed_sleep(char **words UNUSED)
     stop();
 }
 
-static void odd_names(char **words UNUSED)
+static void odd_names(char **)
 {
     static char text[300 * 1024];
     const char *volatile null = NULL;
@@ -115,7 +115,7 @@ static void deep_recursion(char **words)
     stop();
 }
 
-static void change_folder(char **words UNUSED)
+static void change_folder(char **)
 {
     start();
     record_spans("work", 1);
@@ -125,7 +125,7 @@ static void change_folder(char **words UNUSED)
 }
 
 /* As a daemon does. The files that it then opens take the numbers that were the recorder's. */
-static void close_descriptors(char **words UNUSED)
+static void close_descriptors(char **)
 {
     int own[16];
     start();
@@ -141,7 +141,7 @@ static void close_descriptors(char **words UNUSED)
 }
 
 /* Enough events to fill the buffer, so that the slow paths run too. */
-static void keep_errno(char **words UNUSED)
+static void keep_errno(char **)
 {
     char name[32];
     start();

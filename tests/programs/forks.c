@@ -16,7 +16,7 @@ static void reap(pid_t child)
     REQUIRE(child > 0 && waitpid(child, &status, 0) == child && status == 0);
 }
 
-static void child_records(char **words UNUSED)
+static void child_records(char **)
 {
     pid_t child;
     start();
@@ -45,7 +45,7 @@ static void child_execs(char **words)
     reap(child);
 }
 
-static void *record_new_names(void *argument UNUSED)
+static void *record_new_names(void *)
 {
     char name[32];
     for (int i = 0; !finished; i++) {
@@ -72,7 +72,7 @@ static void fork_among_threads(char **words)
     stop();
 }
 
-static void record_new_name(int signal UNUSED)
+static void record_new_name(int)
 {
     static unsigned count;
     char name[9] = "";
@@ -82,7 +82,7 @@ static void record_new_name(int signal UNUSED)
     trc_end();
 }
 
-static void *allocate_under_signals(void *argument UNUSED)
+static void *allocate_under_signals(void *)
 {
     sigset_t none;
     sigemptyset(&none);
@@ -118,19 +118,19 @@ static void fork_against_a_handler(char **words)
     stop();
 }
 
-static void record_once(int signal UNUSED)
+static void record_once(int)
 {
     TRC_SCOPE("handler");
     finished = true;
 }
 
-static void *wait_for_ever(void *argument UNUSED)
+static void *wait_for_ever(void *)
 {
     pause();
     return NULL;
 }
 
-static void *end_at_once(void *argument UNUSED)
+static void *end_at_once(void *)
 {
     return NULL;
 }
@@ -142,7 +142,7 @@ static void use_up_spare_stacks(void)
     pthread_attr_init(&attributes);
     for (size_t size = 16 << 20; size >= 64 << 10; size /= 2) {
         pthread_attr_setstacksize(&attributes, size);
-        REQUIRE(pthread_create(&(pthread_t){0}, &attributes, wait_for_ever, NULL) == 0);
+        REQUIRE(pthread_create(&(pthread_t){}, &attributes, wait_for_ever, NULL) == 0);
     }
 }
 
@@ -195,7 +195,7 @@ static void children_start_in_handlers(char **words)
     stop();
 }
 
-static void record_many(int signal UNUSED)
+static void record_many(int)
 {
     record_spans("handler", 200000);
 }
@@ -217,7 +217,7 @@ static void generations_start_in_handlers(char **words)
 }
 
 /* The kernel allows this call only in a process with one thread. */
-static void child_has_one_thread(char **words UNUSED)
+static void child_has_one_thread(char **)
 {
     start();
     pid_t child = fork();

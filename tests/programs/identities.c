@@ -103,7 +103,7 @@ static void thread_entries(char **words)
     report("find_ended", trc_thread_find(TRC_THREAD_INDEX, workers[0].index, &self));
 }
 
-static void *come_and_go(UNUSED void *argument)
+static void *come_and_go(void *)
 {
     TRC_SCOPE("visit");
     workers[0] = trc_thread_self();
@@ -111,7 +111,7 @@ static void *come_and_go(UNUSED void *argument)
 }
 
 /* The C library gives each the stack, and so the pthread_t, of the one before. */
-static void successive_threads(UNUSED char **words)
+static void successive_threads(char **)
 {
     start();
     for (uint32_t i = 0; i < 5; i++) {
@@ -130,7 +130,7 @@ static int64_t wall_ns(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-static void wall_clock(UNUSED char **words)
+static void wall_clock(char **)
 {
     start();
     sleep_ms(20);
@@ -163,7 +163,7 @@ static void *take_guids(void *argument)
     return NULL;
 }
 
-static void dynamic_guids(UNUSED char **words)
+static void dynamic_guids(char **)
 {
     static bool is_taken[WORKERS * GUIDS_EACH];
     start();

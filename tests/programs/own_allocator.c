@@ -16,7 +16,7 @@ __attribute__((visibility("default"))) void *calloc(size_t count, size_t size)
     return memory;
 }
 
-static void *wait_for_ever(void *argument UNUSED)
+static void *wait_for_ever(void *)
 {
     pause();
     return NULL;
@@ -26,7 +26,7 @@ static void *wait_for_ever(void *argument UNUSED)
 static void work_as_child(char **words)
 {
     for (int64_t left = number(words[0]); left > 0; left--)
-        REQUIRE(pthread_create(&(pthread_t){0}, NULL, wait_for_ever, NULL) == 0);
+        REQUIRE(pthread_create(&(pthread_t){}, NULL, wait_for_ever, NULL) == 0);
     pthread_mutex_lock(&mutex);
     TRC_INSTANT("allocation");
     pthread_mutex_unlock(&mutex);

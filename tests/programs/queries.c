@@ -112,7 +112,7 @@ static int64_t count_of(const char *name, uint32_t thread)
     return failure ? failure : (int64_t)timer.count;
 }
 
-static void refusals(UNUSED char **words)
+static void refusals(char **)
 {
     report("before", count_of("a", TRC_ALL_THREADS));
     start();
@@ -127,7 +127,7 @@ static void refusals(UNUSED char **words)
     report("no_name", count_of(NULL, TRC_ALL_THREADS));
 }
 
-static void reset(UNUSED char **words)
+static void reset(char **)
 {
     start_with_queries(0);
     TRC_BEGIN("around");
@@ -163,7 +163,7 @@ static void write_history(FILE *out)
     fputs("]\n", out);
 }
 
-static void *mark_frame(UNUSED void *index)
+static void *mark_frame(void *)
 {
     TRC_SCOPE("present");
     TRC_FRAME();
@@ -184,7 +184,7 @@ static void play_frames(int count)
     }
 }
 
-static void frames(UNUSED char **words)
+static void frames(char **)
 {
     FILE *out = fopen("queried.json", "w");
     REQUIRE(out);
@@ -204,7 +204,7 @@ static void frames(UNUSED char **words)
     REQUIRE(fclose(out) == 0);
 }
 
-static void paused_frames(UNUSED char **words)
+static void paused_frames(char **)
 {
     FILE *out = fopen("queried.json", "w");
     REQUIRE(out);
@@ -221,7 +221,7 @@ static void paused_frames(UNUSED char **words)
 
 static trc_activity handed_over;
 
-static void *end_handed_over(UNUSED void *index)
+static void *end_handed_over(void *)
 {
     REQUIRE(trc_activity_end(handed_over) == 0);
     return NULL;
@@ -249,7 +249,7 @@ __attribute__((visibility("default"))) pid_t getpid(void)
     return is_always_pid_1 ? 1 : (pid_t)syscall(SYS_getpid);
 }
 
-static void forked_with_same_pid(UNUSED char **words)
+static void forked_with_same_pid(char **)
 {
     is_always_pid_1 = true;
     start_with_queries(0);
@@ -263,7 +263,7 @@ static void forked_with_same_pid(UNUSED char **words)
     _exit(0);
 }
 
-static void forked(UNUSED char **words)
+static void forked(char **)
 {
     start_with_queries(0);
     record_spans("a", 5);
@@ -284,7 +284,7 @@ static void print_table(void)
     REQUIRE(table && trc_query_print(table, TRC_ALL_THREADS) == 0 && fclose(table) == 0);
 }
 
-static void odd_names(UNUSED char **words)
+static void odd_names(char **)
 {
     start_with_queries(0);
     REQUIRE(trc_add_span("two\nlines\033[31m\xff", 2) == 0 && trc_add_span("größe", 1) == 0);
@@ -310,7 +310,7 @@ static void touch_pages(size_t count)
         bytes[page * page_size] = 1;
 }
 
-static void *touch_in_recursion(UNUSED void *index)
+static void *touch_in_recursion(void *)
 {
     trc_begin("outer");
     for (int i = 0; i < 3; i++)
@@ -323,7 +323,7 @@ static void *touch_in_recursion(UNUSED void *index)
     return NULL;
 }
 
-static void metered(UNUSED char **words)
+static void metered(char **)
 {
     start();
     start_threads(2, touch_in_recursion);
@@ -332,7 +332,7 @@ static void metered(UNUSED char **words)
 
 static pthread_barrier_t barrier;
 
-static void *record_and_stay(UNUSED void *index)
+static void *record_and_stay(void *)
 {
     record_spans("stay", 1);
     pthread_barrier_wait(&barrier);
@@ -340,7 +340,7 @@ static void *record_and_stay(UNUSED void *index)
     return NULL;
 }
 
-static void more_threads_than_descriptors(UNUSED char **words)
+static void more_threads_than_descriptors(char **)
 {
     struct rlimit limit;
     REQUIRE(getrlimit(RLIMIT_NOFILE, &limit) == 0);
@@ -355,7 +355,7 @@ static void more_threads_than_descriptors(UNUSED char **words)
     join_threads();
 }
 
-static void plain(UNUSED char **words)
+static void plain(char **)
 {
     start();
     mixture();
@@ -378,7 +378,7 @@ static void killed(char **words)
     raise(SIGKILL);
 }
 
-static void flushed(UNUSED char **words)
+static void flushed(char **)
 {
     start();
     TRC_SCOPE("open");
@@ -386,7 +386,7 @@ static void flushed(UNUSED char **words)
     record_spans("later", 3);
 }
 
-static void twice(UNUSED char **words)
+static void twice(char **)
 {
     record_spans("first", 2);
     stop();
@@ -394,7 +394,7 @@ static void twice(UNUSED char **words)
     record_spans("second", 3);
 }
 
-static void *be_short(UNUSED void *index)
+static void *be_short(void *)
 {
     record_spans("short", 2);
     REQUIRE(trc_add_span("given", 5) == 0);

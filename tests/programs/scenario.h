@@ -3,14 +3,11 @@
 #define TRC_TESTS_PROGRAMS_SCENARIO_H
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <trc.h>
 #include <unistd.h>
-
-#define UNUSED __attribute__((unused))
 
 /* `words` ends with NULL, and so does each table with a NULL name. */
 struct scenario {

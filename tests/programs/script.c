@@ -24,7 +24,7 @@ static void begin_finest(const char *name)
     TRC_BEGIN_AT(4, name);
 }
 
-static void begin_literal(UNUSED const char *word)
+static void begin_literal(const char *)
 {
     TRC_BEGIN("literal");
 }
@@ -34,7 +34,7 @@ static void begin_handle(const char *name)
     trc_begin_handle(trc_handle_of(name));
 }
 
-static void end(UNUSED const char *word)
+static void end(const char *)
 {
     TRC_END();
 }
@@ -88,7 +88,7 @@ static void add_span(const char *duration_ns)
     report_result(trc_add_span("added", number(duration_ns)));
 }
 
-static void frame(UNUSED const char *word)
+static void frame(const char *)
 {
     TRC_FRAME();
 }
@@ -103,17 +103,17 @@ static void flow_in(const char *id)
     trc_flow_in(strtoull(id, NULL, 10));
 }
 
-static void pause_recording(UNUSED const char *word)
+static void pause_recording(const char *)
 {
     trc_pause();
 }
 
-static void resume_recording(UNUSED const char *word)
+static void resume_recording(const char *)
 {
     trc_resume();
 }
 
-static void flush(UNUSED const char *word)
+static void flush(const char *)
 {
     REQUIRE(trc_flush() == 0);
 }
@@ -124,13 +124,13 @@ static void restart(const char *path)
     REQUIRE(trc_start(path, NULL) == 0);
 }
 
-static void *record_one_span(UNUSED void *argument)
+static void *record_one_span(void *)
 {
     TRC_SCOPE("elsewhere");
     return NULL;
 }
 
-static void other_thread(UNUSED const char *word)
+static void other_thread(const char *)
 {
     start_threads(1, record_one_span);
     join_threads();
@@ -206,7 +206,7 @@ static void levels(char **words)
     report("evaluations", evaluations);
 }
 
-static void annotation_in_skipped_scope(UNUSED char **words)
+static void annotation_in_skipped_scope(char **)
 {
     start();
     TRC_BEGIN("outer");
@@ -219,7 +219,7 @@ static void annotation_in_skipped_scope(UNUSED char **words)
     stop();
 }
 
-static void selection_from_options(UNUSED char **words)
+static void selection_from_options(char **)
 {
     struct trc_options options = {.include = "a*", .exclude = "ab", .max_depth = 2};
     REQUIRE(trc_start("app.trc", &options) == 0);

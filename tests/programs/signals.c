@@ -31,7 +31,7 @@ static timer_t timer_for(int signal_number)
 }
 
 /* Two signals close together, so that one handler also interrupts the other. */
-static void interrupted_spans(char **words UNUSED)
+static void interrupted_spans(char **)
 {
     timer_t first = timer_for(SIGUSR1), second = timer_for(SIGUSR2);
     int64_t spans = 0;
@@ -49,7 +49,7 @@ static void interrupted_spans(char **words UNUSED)
 }
 
 /* Each signal would end the program if any thread had it unblocked. */
-static void blocked_signals(char **words UNUSED)
+static void blocked_signals(char **)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGALRM, SIGPIPE};
     start();
@@ -68,19 +68,19 @@ static void blocked_signals(char **words UNUSED)
     stop();
 }
 
-static void fill_the_ring(int signal_number UNUSED)
+static void fill_the_ring(int)
 {
     record_spans("handler", 200000);
 }
 
-static ssize_t raise_on_write(void *cookie UNUSED, const char *bytes UNUSED, size_t size)
+static ssize_t raise_on_write(void *, const char *, size_t size)
 {
     raise(SIGUSR1);
     return (ssize_t)size;
 }
 
 /* malloc_stats() prints while it holds an arena's lock, so the signal surely comes under that. */
-static void handler_locks_the_writer_out(char **words UNUSED)
+static void handler_locks_the_writer_out(char **)
 {
     static char line[256];
     FILE *usual = stderr,
@@ -105,7 +105,7 @@ static void record_with_signals_blocked(char **words)
     stop();
 }
 
-static void *come_late(void *argument UNUSED)
+static void *come_late(void *)
 {
     pthread_setname_np(pthread_self(), "latecomer");
     record_spans("late", 1);
@@ -114,7 +114,7 @@ static void *come_late(void *argument UNUSED)
 
 /* The first spans make the whole ring and the name of a wait ready, so the later ones need no lock
  * and wait only for the writer. */
-static void record_beside_a_latecomer(char **words UNUSED)
+static void record_beside_a_latecomer(char **)
 {
     sigset_t all;
     sigfillset(&all);

@@ -13,7 +13,7 @@ static atomic_bool finished;
 static atomic_long rounds;
 static pthread_barrier_t all_alive;
 
-static void *record_until_finished(void *argument UNUSED)
+static void *record_until_finished(void *)
 {
     while (!finished) {
         TRC_SCOPE("outer", TRC_ARG("text", "some metadata"));
@@ -44,14 +44,14 @@ static void stop_among_threads(char **words)
     join_threads();
 }
 
-static void exit_among_threads(char **words UNUSED)
+static void exit_among_threads(char **)
 {
     start();
     start_threads(BUSY_THREADS, record_until_finished);
     let_threads_record();
 }
 
-static void *record_briefly(void *argument UNUSED)
+static void *record_briefly(void *)
 {
     TRC_SCOPE("brief");
     return NULL;
@@ -89,14 +89,14 @@ static void live_threads(char **words)
     stop();
 }
 
-static void *outlive_main(void *argument UNUSED)
+static void *outlive_main(void *)
 {
     sleep_ms(20);
     record_spans("worker", 3);
     return NULL;
 }
 
-static void main_thread_exits(char **words UNUSED)
+static void main_thread_exits(char **)
 {
     start();
     record_spans("main", 1);
@@ -104,13 +104,13 @@ static void main_thread_exits(char **words UNUSED)
     pthread_exit(NULL);
 }
 
-static void *leave_span_open(void *argument UNUSED)
+static void *leave_span_open(void *)
 {
     TRC_BEGIN("abandoned");
     return NULL;
 }
 
-static void thread_exits_in_span(char **words UNUSED)
+static void thread_exits_in_span(char **)
 {
     start();
     start_threads(1, leave_span_open);

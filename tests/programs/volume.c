@@ -39,7 +39,7 @@ static void flood(char **words)
     report("stop", trc_stop());
 }
 
-static void *do_job(void *argument UNUSED)
+static void *do_job(void *)
 {
     record_rounds(1000);
     return NULL;
@@ -58,7 +58,7 @@ static void jobs(char **words)
 
 static pthread_barrier_t turn;
 
-static void *leave_a_span_open(void *argument UNUSED)
+static void *leave_a_span_open(void *)
 {
     TRC_BEGIN("left open");
     pthread_barrier_wait(&turn);
@@ -68,7 +68,7 @@ static void *leave_a_span_open(void *argument UNUSED)
 
 static ino_t trace_inode(void)
 {
-    struct stat status = {0};
+    struct stat status = {};
     REQUIRE(trc_flush() == 0 && stat("app.trc", &status) == 0);
     return status.st_ino;
 }
@@ -81,7 +81,7 @@ static void record_until_trimmed(void)
 }
 
 /* A thread is quiet from the start, and ends inside its span between the first two trims. */
-static void quiet_thread(char **words UNUSED)
+static void quiet_thread(char **)
 {
     start();
     pthread_barrier_init(&turn, NULL, 2);

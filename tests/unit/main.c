@@ -1,7 +1,6 @@
 #include "tests/unit/unit.h"
 
 #include <CUnit/Basic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

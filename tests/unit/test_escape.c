@@ -6,7 +6,7 @@
 
 #define GIVES(append, argument, expected)                                                          \
     do {                                                                                           \
-        TRC_AUTO(trc_buffer_free) struct trc_buffer buffer = {0};                                  \
+        TRC_AUTO(trc_buffer_free) struct trc_buffer buffer = {};                                   \
         append(&buffer, argument);                                                                 \
         trc_buffer_append(&buffer, "", 1);                                                         \
         CU_ASSERT_STRING_EQUAL((char *)buffer.items, expected);                                    \
@@ -19,7 +19,7 @@ TRC_TEST(json_escapes_quotes_and_controls_and_keeps_other_characters)
 {
     GIVES(trc_append_json_string, BYTES("a\"\\\n\0\x1f"), "\"a\\\"\\\\\\n\\u0000\\u001f\"");
     GIVES(trc_append_json_string, BYTES("é世😀"), "\"é世😀\"");
-    GIVES(trc_append_json_string, (struct trc_text){0}, "\"\"");
+    GIVES(trc_append_json_string, (struct trc_text){}, "\"\"");
 }
 
 TRC_TEST(json_shows_each_byte_that_is_not_utf8)

@@ -85,8 +85,8 @@ TRC_TEST(random_globs_agree_with_fnmatch)
 static bool renames(const char *pattern, const char *to, struct trc_text name,
                     struct trc_text expected)
 {
-    TRC_AUTO(trc_filter_free) struct trc_filter filter = {0};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer renamed = {0};
+    TRC_AUTO(trc_filter_free) struct trc_filter filter = {};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer renamed = {};
     struct trc_error error;
     trc_buffer_append_string(&renamed, "left over");
     return trc_filter_add_rename(&filter, pattern, to, &error) &&
@@ -105,7 +105,7 @@ TRC_TEST(the_first_matching_rule_replaces_its_first_match)
 
 static uint64_t fingerprint(const char *first, const char *second, const char *excluded)
 {
-    TRC_AUTO(trc_filter_free) struct trc_filter filter = {0};
+    TRC_AUTO(trc_filter_free) struct trc_filter filter = {};
     struct trc_error error;
     CU_ASSERT(trc_globs_add(&filter.include, first, &error) &&
               trc_globs_add(&filter.include, second, &error) &&

@@ -10,10 +10,10 @@
 static bool round_trip(struct trc_timer *timer, struct trc_block *block)
 {
     struct trc_error error;
-    TRC_AUTO(trc_trace_free) struct trc_trace trace = {0};
+    TRC_AUTO(trc_trace_free) struct trc_trace trace = {};
     TRC_AUTO(trc_writer_free) struct trc_writer writer = {.descriptor = trc_memory_file()};
     TRC_AUTO(trc_summary_writer_free) struct trc_summary_writer summary = {.writer = &writer};
-    TRC_AUTO(trc_fetcher_free) struct trc_fetcher fetcher = {0};
+    TRC_AUTO(trc_fetcher_free) struct trc_fetcher fetcher = {};
     struct trc_header header = {.recording = 1, .run = 1, .is_summary = true};
     struct trc_end end = {.end_ns = 100, .ending = TRC_ENDING_STOPPED};
     struct trc_thread thread = {.index = 7, .name = trc_text_of("main")};
@@ -45,7 +45,7 @@ static struct trc_timer vast_timer(void)
 TRC_TEST(sums_past_64_bits_and_counts_past_16_come_back)
 {
     TRC_AUTO(trc_timer_free) struct trc_timer timer = vast_timer();
-    TRC_AUTO(trc_block_free) struct trc_block block = {0};
+    TRC_AUTO(trc_block_free) struct trc_block block = {};
     CU_ASSERT_FATAL(round_trip(&timer, &block) && block.timers.count == 1);
     struct trc_summary *summary = &block.timers.items[0].summary;
     CU_ASSERT(summary->count == 100100 && summary->partial == 100 && summary->self_ns == 400000);
@@ -64,11 +64,11 @@ TRC_TEST(a_gauge_comes_back_with_its_exact_sum)
                                        {.type = TRC_TYPE_SIGNED, .integer = -7},
                                        {.type = TRC_TYPE_DOUBLE, .real = -1e300},
                                        {.type = TRC_TYPE_UNSIGNED, .bits = 2}};
-    struct trc_gauge written = {0};
+    struct trc_gauge written = {};
     for (size_t i = 0; i < TRC_COUNT_OF(values); i++)
         trc_gauge_add(&written, &values[i], (struct trc_sample_order){(int64_t)i, 0, 0});
     struct trc_timer timer = {.gauge = &written, .stream = 7, .kind = TRC_KIND_COUNTER};
-    TRC_AUTO(trc_block_free) struct trc_block block = {0};
+    TRC_AUTO(trc_block_free) struct trc_block block = {};
     CU_ASSERT_FATAL(round_trip(&timer, &block) && block.timers.count == 1);
     const struct trc_gauge *gauge = block.timers.items[0].gauge;
     CU_ASSERT(gauge->count == 4 && trc_gauge_mean(gauge) == -1.25);
@@ -80,7 +80,7 @@ TRC_TEST(a_gauge_comes_back_with_its_exact_sum)
 #define ASSERT_REFUSED(field, value)                                                               \
     do {                                                                                           \
         TRC_AUTO(trc_timer_free) struct trc_timer timer = vast_timer();                            \
-        TRC_AUTO(trc_block_free) struct trc_block block = {0};                                     \
+        TRC_AUTO(trc_block_free) struct trc_block block = {};                                      \
         timer.field = (value);                                                                     \
         CU_ASSERT_FALSE(round_trip(&timer, &block));                                               \
     } while (0)

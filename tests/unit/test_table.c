@@ -17,7 +17,7 @@ static bool renders(const char *name, struct trc_screen screen, const char *expe
 {
     TRC_AUTO(trc_table_free)
     struct trc_table table = {columns, .column_count = TRC_COUNT_OF(columns)};
-    TRC_AUTO(trc_buffer_free) struct trc_buffer buffer = {0};
+    TRC_AUTO(trc_buffer_free) struct trc_buffer buffer = {};
     trc_table_add_string(&table, name);
     trc_table_add_count(&table, 1200);
     trc_table_add_duration(&table, 1500);

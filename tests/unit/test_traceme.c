@@ -9,7 +9,7 @@
 
 static void describe_value(FILE *stream, const struct trc_arg *value)
 {
-    uint8_t number[TRC_NUMBER_ROOM] = {0};
+    uint8_t number[TRC_NUMBER_ROOM] = {};
     double real;
     memcpy(&real, &value->bits, sizeof real);
     if (value->type == TRC_STRING_) {
