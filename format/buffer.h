@@ -20,6 +20,7 @@ struct trc_buffer {
 static inline uint8_t *trc_buffer_room(struct trc_buffer *buffer, size_t size)
 {
     if (__builtin_expect(trc_array_reserve(buffer, buffer->count + size + 1), 1))
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): room means items */
         return buffer->items + buffer->count;
     buffer->failed = true;
     return NULL;

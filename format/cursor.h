@@ -15,7 +15,7 @@ struct trc_cursor {
 
 static inline struct trc_cursor trc_cursor_of(const void *bytes, size_t size)
 {
-    return (struct trc_cursor){bytes ? bytes : "", size, false};
+    return (struct trc_cursor){bytes ? bytes : "", bytes ? size : 0, false};
 }
 
 /* Returns the next `size` bytes, or NULL. */

@@ -175,7 +175,7 @@ static bool read_open_cells(struct replay *replay, uint32_t unit, struct trc_bac
                                     .from_live_file = true};
     for (size_t at = TRC_RING_START; at + slot.cell_size <= slot.prepared_end;
          at += slot.cell_size) {
-        const struct trc_cell *cell = (const struct trc_cell *)(void *)(cells + at);
+        const struct trc_cell *cell = (const struct trc_cell *)(cells + at);
         bool is_known = (size_t)cell->site * TRC_LOG_ALIGNMENT < recovery->log.count;
         if (!is_open(recovery, cell) || (recovery->is_running && !is_known))
             continue;

@@ -61,7 +61,7 @@ int trc_held_descriptor(struct trc_held_file *file)
         return file->descriptor;
     if (file->is_open && S_ISREG(file->status.st_mode) && trc_held_is_in_place(file)) {
         file->descriptor = open_above_standard(file->path, file->flags);
-        if (has_descriptor(file)) {
+        if (file->descriptor >= 0 && has_descriptor(file)) {
             trc_held_lock(file);
             return file->descriptor;
         }

@@ -79,10 +79,13 @@ static int64_t count_inside(const struct trc_recording_thread *thread, const str
         if (skipped && thread->nesting->skipped[skipped - 1].depth == depth) {
             if (thread->nesting->skipped[--skipped].name_hash == name_hash)
                 return inside;
-        } else if (depth--,
-                   name && trc_text_equal(name_of_site(thread->nesting->sites[depth]), *name)) {
-            return inside;
+            continue;
         }
+        if (!depth)
+            break;
+        uint32_t site = thread->nesting->sites[--depth];
+        if (name && trc_text_equal(name_of_site(site), *name))
+            return inside;
     }
     return -1;
 }

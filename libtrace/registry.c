@@ -39,7 +39,7 @@ bool trc_registry_open(void)
 
 static struct trc_log_entry *entry_of(uint32_t id)
 {
-    return (struct trc_log_entry *)(void *)(registry.log + (size_t)id * TRC_LOG_ALIGNMENT);
+    return (struct trc_log_entry *)(registry.log + (size_t)id * TRC_LOG_ALIGNMENT);
 }
 
 /* The part of a body that tells entries apart. An entity is found by its GUID alone. */

@@ -37,6 +37,7 @@ bool trc_ring_make_room(struct trc_recording_thread *thread, size_t size, size_t
 TRC_HOT void trc_ring_nest(struct trc_recording_thread *thread, const struct trc_event *event)
 {
     if (event->kind == TRC_KIND_SPAN)
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `limit` keeps the depth in bounds */
         thread->nesting->sites[thread->depth] = event->site;
     thread->depth += trc_event_depth_change(event);
 }

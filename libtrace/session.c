@@ -28,7 +28,7 @@ int trc_session_open(const struct trc_header *header)
     trc_calibrate(&session->calibration, &live->knots);
     uint64_t magic;
     memcpy(&magic, TRC_LIVE_MAGIC, sizeof magic);
-    __atomic_store_n((uint64_t *)(void *)live->magic, magic, __ATOMIC_RELEASE);
+    __atomic_store_n((uint64_t *)live->magic, magic, __ATOMIC_RELEASE);
     return 0;
 }
 

@@ -85,6 +85,7 @@ static struct trc_spread spread_of(const struct trc_load *loads, size_t count)
         squares += scaled_offset * scaled_offset;
     }
     spread.stddev_ns = (unsigned __int128)(sqrtl(squares / count) / count + 0.5L);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a name has at least one load */
     spread.mean_ns = (sum_ns + count / 2) / count;
     spread.lost_ns = spread.max.ns - spread.mean_ns;
     return spread;

@@ -40,7 +40,7 @@ unsigned __int128 trc_figure_of(struct trc_summary *summary, enum trc_figure fig
     case TRC_FIGURE_MEAN:
         return trc_summary_mean_ns(summary);
     case TRC_FIGURE_STDDEV:
-        return (uint64_t)(sqrtl(trc_summary_variance(summary)) + 0.5L);
+        return (uint64_t)roundl(sqrtl(trc_summary_variance(summary)));
     case TRC_FIGURE_P50:
         return trc_summary_percentile_ns(summary, 50);
     case TRC_FIGURE_P90:

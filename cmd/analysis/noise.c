@@ -4,9 +4,10 @@
 
 #include <math.h>
 
+constexpr int SIMPSON_STEPS = 256;
+
 enum {
     BISECTIONS = 50,
-    SIMPSON_STEPS = 256,
     FEWEST_TIMERS = 4,
     /* Noise that all timers of a run share makes them look alike, though they tell only one thing.
      */

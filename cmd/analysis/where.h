@@ -8,6 +8,7 @@
 
 /* How a value stands to a condition's operand. */
 enum trc_outcome {
+    TRC_OUTCOME_NONE = 0,
     TRC_OUTCOME_LESS = 1,
     TRC_OUTCOME_EQUAL = 2,
     TRC_OUTCOME_GREATER = 4,

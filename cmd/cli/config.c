@@ -40,7 +40,7 @@ static const cyaml_config_t cyaml_settings = {
 static size_t strings_per_item(const struct trc_setting *setting)
 {
     size_t count = 1;
-    while (setting->parts[count])
+    while (count < TRC_MAX_SETTING_PARTS && setting->parts[count])
         count++;
     return count;
 }
@@ -133,8 +133,10 @@ static bool apply_item(const struct trc_setting *setting, char *const *texts,
                        struct trc_filter *filter, struct trc_error *error)
 {
     void *field = trc_setting_field(setting, filter);
+    /* NOLINTBEGIN(clang-analyzer-security.ArrayBound): a lone item is counted as one */
     bool parsed = setting->parse_parts ? setting->parse_parts(texts, field, error)
                                        : setting->parse(*texts, field, error);
+    /* NOLINTEND(clang-analyzer-security.ArrayBound) */
     return parsed || trc_fail_within(error, "%s: ", setting->key);
 }
 

@@ -23,7 +23,7 @@ static const yaml_node_t *node_at(const struct trc_yaml_file *file, int number)
 
 size_t trc_config_item_count(const yaml_node_t *value)
 {
-    if (trc_yaml_is_null(value))
+    if (!value || trc_yaml_is_null(value))
         return 0;
     if (value->type != YAML_SEQUENCE_NODE)
         return 1;
@@ -170,7 +170,7 @@ static bool check_parts(const struct trc_yaml_file *file, const struct trc_setti
 static bool check_value(const struct trc_yaml_file *file, const struct trc_setting *setting,
                         const yaml_node_t *value, struct trc_error *error)
 {
-    if (!setting->is_list && !trc_yaml_is_null(value))
+    if (!setting->is_list && value && !trc_yaml_is_null(value))
         return check_text(file, setting->key, value, error);
     for (size_t i = 0; i < trc_config_item_count(value); i++) {
         const yaml_node_t *item = trc_config_item(file, value, i);

@@ -21,10 +21,11 @@ enum column {
 
 enum {
     DEEPEST_INDENT = 24,
-    MOST_TIMES = 100000, /* a growth from 0 is infinite */
     /* A C++ name can take kilobytes, and a pull request's comment holds 65,536 characters. */
     LONGEST_MARKDOWN_NAME = 120,
 };
+
+constexpr int MOST_TIMES = 100000; /* a growth from 0 is infinite */
 
 const char *const trc_verdict_names[] = {
     [TRC_VERDICT_SAME] = "same",     [TRC_VERDICT_NOISE] = "noise", [TRC_VERDICT_SLOWER] = "slower",

@@ -183,7 +183,7 @@ void trc_table_add_bar(struct trc_table *table, double share)
 {
     static const char *const blocks[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
     size_t offset = table->text.count;
-    unsigned eighths = share > 0 ? (unsigned)(TRC_MIN(share, 1) * BAR_WIDTH * 8 + 0.5) : 0;
+    unsigned eighths = share > 0 ? (unsigned)(TRC_MIN(share, 1) * (BAR_WIDTH * 8) + 0.5) : 0;
     for (; eighths; eighths -= TRC_MIN(eighths, 8))
         trc_buffer_append_string(&table->text, blocks[TRC_MIN(eighths, 8)]);
     end_cell(table, offset, true);

@@ -60,12 +60,13 @@ bool trc_team_has_one_value(uint64_t value)
 /* A message cannot be turned down once it is on its way. */
 static void make_room(struct trc_buffer *bytes, uint64_t size)
 {
-    if (trc_array_reserve(bytes, size + 1)) {
+    if (trc_array_reserve(bytes, size + 1) && bytes->items) {
         bytes->count = size;
         return;
     }
     trc_print_message("rank %u is out of memory", trc_team.rank);
     MPI_Abort(MPI_COMM_WORLD, 1);
+    abort(); /* MPI promises only a best attempt */
 }
 
 static int piece_at(const struct trc_buffer *bytes, size_t offset)

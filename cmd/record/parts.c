@@ -44,6 +44,7 @@ static void forget_paths(struct trc_parts *parts)
 static bool is_trace(DIR *folder, const char *name)
 {
     struct stat status;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): an open folder has a descriptor */
     return fnmatch("*.trc", name, 0) == 0 && fstatat(dirfd(folder), name, &status, 0) == 0 &&
            status.st_size;
 }
@@ -87,6 +88,7 @@ static void remove_folder(const char *path)
 {
     TRC_AUTO(close_folder) DIR *folder = opendir(path);
     for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        /* NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): as in is_trace() */
         unlinkat(dirfd(folder), entry->d_name, 0);
     rmdir(path);
 }

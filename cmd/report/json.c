@@ -6,9 +6,8 @@
 
 #include <math.h>
 
-enum {
-    LEAST_SHOWN_WHOLE = 1000 /* from here on, valueText() shows every digit before the point */
-};
+/* From here on, valueText() shows every digit before the point. */
+constexpr double LEAST_SHOWN_WHOLE = 1000;
 
 void trc_page_raw(struct trc_buffer *out, const char *key, const char *json)
 {

@@ -25,7 +25,7 @@ static const void *search_notes(const char *at, size_t size, size_t alignment)
         if (note->n_type == TRC_RECORDER_NOTE_TYPE &&
             note->n_namesz == sizeof TRC_RECORDER_NOTE_NAME &&
             memcmp(note + 1, TRC_RECORDER_NOTE_NAME, note->n_namesz) == 0)
-            return data + *(const int32_t *)(const void *)data;
+            return data + *(const int32_t *)data;
         at = data + round_up(note->n_descsz, alignment);
     }
     return NULL;

@@ -25,6 +25,7 @@ static void remove_files(void)
     REQUIRE(entries);
     for (const struct dirent *entry; (entry = readdir(entries));)
         if (entry->d_type != DT_DIR)
+            /* NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): dirfd() cannot fail */
             unlinkat(dirfd(entries), entry->d_name, 0);
     closedir(entries);
 }

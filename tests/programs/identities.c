@@ -201,6 +201,7 @@ static void entities(char **words)
     REQUIRE(trc_entity_link(pool, TRC_LINK_CONSUMES_DATA_OF, conv) == 0);
     REQUIRE(trc_entity_link(pool, TRC_LINK_IS_LABELLED, network) == 0);
     REQUIRE(trc_entity_label(conv, "fast") == 0);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the misuse under test */
     report("unknown_kind", trc_entity_link(network, (enum trc_link)4, conv));
     report("bare_source", trc_entity_link(bare, TRC_LINK_OWNS, conv));
     report("unknown_target", trc_entity_link(network, TRC_LINK_OWNS, 12345));

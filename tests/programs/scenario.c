@@ -16,10 +16,8 @@ static struct {
 } threads[MOST_THREADS];
 static int thread_count;
 
-void require(bool holds, const char *condition, const char *file, int line)
+void fail(const char *condition, const char *file, int line)
 {
-    if (holds)
-        return;
     fprintf(stderr, "%s:%d: %s does not hold\n", file, line, condition);
     _exit(BROKEN_STATUS);
 }

@@ -19,8 +19,8 @@ extern const struct scenario basic_scenarios[], death_scenarios[], fork_scenario
     signal_scenarios[], thread_scenarios[], volume_scenarios[], activity_scenarios[],
     identity_scenarios[], script_scenarios[];
 
-#define REQUIRE(condition) require(condition, #condition, __FILE__, __LINE__)
-void require(bool holds, const char *condition, const char *file, int line);
+#define REQUIRE(condition) ((condition) ? (void)0 : fail(#condition, __FILE__, __LINE__))
+[[noreturn]] void fail(const char *condition, const char *file, int line);
 
 /* Record to app.trc, and require success. */
 void start(void);
