@@ -63,7 +63,6 @@ runs its hooks. These leave the hooks out:
 - on a function, *\_\_attribute\_\_((no_instrument_function))*;
 - with gcc, *-finstrument-functions-exclude-file-list=/usr/include*;
 - with clang, *-finstrument-functions-after-inlining* in place of the plain flag.
-  C++ that uses libstdc++ 12 may need that to link at all with clang 14.
 
 ## Calls that do not return
 

@@ -197,7 +197,6 @@ def test_pthread_exit_ends_the_threads_calls(trc, build, compiler):
                          "worker/quit": "1 cut 1", "destructor": 1, "destructor/leaf": 1}
 
 
-@pytest.mark.unsanitized("ThreadSanitizer cannot join the first thread", only="thread")
 def test_names_are_found_after_the_first_thread_has_ended(trc, build):
     record(trc, build("jumps.c"), "first_thread_exit")
     assert {"quit", "outlive/recover/small/jump"} < set(tree(trc))

@@ -12,8 +12,6 @@ FLAT_KIB = 4096
 measures_memory = pytest.mark.unsanitized("a sanitizer's own memory counts as the program's")
 
 
-@pytest.mark.unsanitized("gcc 12's ThreadSanitizer saves one signal mask per thread, so nested "
-                         "handlers can leave every signal blocked", only="thread")
 def test_spans_in_signal_handlers_that_interrupt_others_are_all_recorded(trc, scenario):
     emitted = scenario("interrupted_spans")
     stats = trc.stats("--by", "arg:signal", "--exclude", "trc.wait", "app.trc")

@@ -1,6 +1,7 @@
 /* Calls that never return. */
 #include "traced.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -86,17 +87,24 @@ static void thread_exit(void)
     leaf();
 }
 
-static void *outlive(void *first)
+/* The kernel releases a robust mutex when its thread is gone. No sanitizer can join the first. */
+static void *outlive(void *held_by_first)
 {
-    pthread_join((pthread_t)first, NULL);
+    REQUIRE(pthread_mutex_lock(held_by_first) == EOWNERDEAD);
     recover();
     exit(0);
 }
 
 UNTRACED static void first_thread_exit(void)
 {
+    static pthread_mutex_t held;
+    pthread_mutexattr_t robust;
     pthread_t thread;
-    REQUIRE(pthread_create(&thread, NULL, outlive, (void *)pthread_self()) == 0);
+    pthread_mutexattr_init(&robust);
+    pthread_mutexattr_setrobust(&robust, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_init(&held, &robust);
+    pthread_mutex_lock(&held);
+    REQUIRE(pthread_create(&thread, NULL, outlive, &held) == 0);
     quit();
 }
 
