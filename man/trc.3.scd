@@ -442,8 +442,11 @@ and *trc_flush*() give the first error that the recording met, such as
 # BUILDING WITH IT
 
 The library needs zstd and protobuf-c, and to build it, _protoc-c_ and xxHash's
-header too. Its soname is _libtrc.so.0_. It exports only what its headers
-declare, and every symbol of _libtrc.a_ starts with *trc\_*.
+header too, and GCC 16 or clang 22: it is written in C23. Its headers keep to C11
+and C++17, so that a program need not change its own standard to be traced.
+
+Its soname is _libtrc.so.0_. It exports only what its headers declare, and every
+symbol of _libtrc.a_ starts with *trc\_*.
 
 ## pkg-config
 
@@ -464,7 +467,7 @@ target_link_libraries(app PRIVATE trc::trc)
 ```
 
 *trc::static* is the static library, and *trc::fortran* the Fortran module.
-*CMAKE_PREFIX_PATH* names a prefix that CMake does not search.
+*CMAKE_PREFIX_PATH* names a prefix that CMake does not search. It needs CMake 4.4.
 
 ## A Meson wrap
 
