@@ -6,9 +6,9 @@ trc-performance - what trc costs, and how that is measured
 
 # FIGURES
 
-From *./run bench --large* on a two-core AMD EPYC virtual machine with Debian 12,
-where the floor is 19 to 20 ns a span. Ratios vary by about 0.1 between runs. The
-rows from *shapes* to *filters* are the best of 3.
+From one run of *./run bench --large*, built with GCC 16, on a two-core AMD EPYC
+(Zen 3) virtual machine with Debian 12, where the floor is 23 to 25 ns a span.
+Ratios vary by about 0.1 between runs, and by more between processors.
 
 ## Recording
 
@@ -16,65 +16,68 @@ rows from *shapes* to *filters* are the best of 3.
 :< *measured*
 :[ *target*
 |  caller, flat loop
-:  21.3 ns, 1.05x the floor; OTF2 1.58x, LTTng 6.0x
-:  1.1x: met
+:  25.5 ns, 1.11x the floor; OTF2 2.09x, LTTng 9.4x
+:  1.1x: missed
 |  caller, call tree
-:  24.1 ns, 1.28x; OTF2 2.44x, uftrace 4.4x, LTTng 7.2x
+:  34.9 ns, 1.42x; OTF2 2.79x, uftrace 4.3x, LTTng 9.6x
 :  1.1x: missed
 |  two arguments, flat
-:  32.5 ns, 1.63x
+:  45.9 ns, 2.03x
 :  1.6x: missed
 |  two arguments, tree
-:  44.3 ns, 2.19x; OTF2 3.7x, LTTng 8.0x
+:  56.0 ns, 2.26x; OTF2 6.0x, LTTng 10.8x
 :  1.6x: missed
 |  all CPU, into the file
-:  41.9 ns, 2.21x; OTF2 2.6x, uftrace 6.1x, LTTng 7.7x
+:  60.9 ns, 2.46x; OTF2 3.3x, uftrace 6.8x, LTTng 10.2x
 :  2x: missed
 |  all CPU, summary mode
-:  33.3 ns, 1.73x
+:  57.9 ns, 2.33x
 :  1.6x: missed
-|  not recording
-:  0.26 ns
+|  not recording, flat
+:  0.31 ns
 :  1 ns: met
+|  not recording, tree
+:  1.02 ns
+:  1 ns: missed
 |  run-time name
-:  1.86x in the tree, 1.47x flat
+:  1.81x in the tree, 1.28x flat
 :  2x: met
-|  handle
-:  1.21x in the tree, 1.05x flat, 1.04x from Fortran
+|  handle, flat
+:  1.06x, and 1.07x from Fortran
 :  1.25x: met
+|  handle, tree
+:  1.44x
+:  1.25x: missed
 |  instrumented function
-:  26.5 ns, 0.34x uftrace's
+:  38.2 ns, 0.37x uftrace's
 :  0.5x: met
-|  meter cpu
-:  1.08x its system calls
+|  meters
+:  cpu 1.08x its system calls, faults 1.12x
 :  1.2x: met
-|  meter faults
-:  1.21x its system calls
-:  1.2x: missed
 |  activity
-:  48.7 ns in the tree, 39.2 ns flat
+:  69.0 ns in the tree, 54.1 ns flat
 :  -
 |  a level that is off
-:  5.3 ns
+:  9.8 ns
 :  -
 |  bytes, call tree
-:  1.22; after zstd -3, uftrace 8.09, OTF2 8.38, LTTng 7.72
+:  1.38; after zstd -3, uftrace 8.17, OTF2 8.65, LTTng 8.05
 :  a fifth: met
 |  bytes, any order
-:  1.77; uftrace 9.78, OTF2 8.51, LTTng 8.10
+:  1.95; uftrace 9.89, OTF2 8.68, LTTng 8.43
 :  -
 |  other shapes
-:  recursion 27 ns, counters 30, activities 37, 1,000 threads 102 to 129, eight arguments 157, 100,000 run-time names 384; C, C++ and static alike
+:  counters 36 ns, recursion 44, activities 55, 1,000 threads 135, eight arguments 235, 100,000 run-time names 269; C, C++ and static alike
 :  -
 
 [[ *per process*
 :< *measured*
 :[ *target*
 |  memory
-:  3.2 MiB on 1 thread and 16.5 on 16; 4.1 and 19.0 for 1,000M spans
+:  3.2 MiB on 1 thread and 17.4 on 16; 4.2 and 19.0 for 1,000M spans
 :  8 + 1 a thread: met
 |  start and stop
-:  0.67 ms
+:  1.16 ms
 :  2 ms: met
 
 ## Reading
@@ -83,84 +86,84 @@ rows from *shapes* to *filters* are the best of 3.
 :< *measured*
 :[ *target*
 |  stats
-:  88 ms: 22x as fast as uftrace report, 2.19x DuckDB
+:  135 ms: 20.3x as fast as uftrace report, 2.01x DuckDB
 :  20x, 2x: met
 |  stats --tree
-:  1.65x the time of plain stats
+:  1.54x the time of plain stats
 :  1.5x: missed
 |  stats --frames
-:  1.22x
+:  1.27x
 :  1.5x: met
 |  stats with a filter
-:  at worst 1.14x
+:  at worst 1.18x
 :  1.5x: met
 |  export --chrome
-:  227 ms: 31x as fast as uftrace dump --chrome
+:  371 ms: 28x as fast as uftrace dump --chrome
 :  10x: met
 |  --csv, --perfetto
-:  1.28x and 0.70x the time of --chrome
+:  1.40x and 0.72x the time of --chrome
 :  1.5x: met
 |  --pprof, --folded, --flamegraph
-:  1.02x, 1.01x and 1.07x the time of stats
+:  1.05x, 1.04x and 1.12x the time of stats
 :  2x: met
 |  report
-:  2.05x the time of stats, 2.66x with frames, 1.56x for 1,000M spans
+:  2.20x the time of stats, 2.82x with frames, 1.74x for 1,000M spans
 :  3x: met
 |  its memory
-:  29 to 76 MiB; 46 for 1,000M spans
+:  28 to 71 MiB; 47 for 1,000M spans
 :  128 MiB: met
 |  its size
-:  1.6 to 2.3 MB; 1.6 for 1,000M spans
+:  1.9 to 2.8 MB; 2.0 for 1,000M spans
 :  5 MB: met
 |  drawn in
-:  0.25 to 0.33 s
+:  0.50 to 0.72 s
 :  1 s: met
 |  merge
-:  1.54x the time of cat
+:  1.76x the time of cat
 :  2x: met
 |  a command's memory
-:  4 to 28 MiB; 11 to 42 for 1,000M spans
+:  4 to 18 MiB; 12 to 40 for 1,000M spans
 :  64 MiB: met
 
 [[ *other sizes*
 :< *measured*
 :[ *target*
 |  100 spans
-:  1.2 to 2.0 ms for each command
+:  1.4 to 2.7 ms for each command
 :  5 ms: met
 |  10x the spans
-:  at worst 10.0x the time
+:  at worst 10.3x the time
 :  11x: met
 |  their memory
-:  1.14x to 1.62x, which is 0.5 to 11 MiB more
+:  1.12x to 1.59x, which is 1 to 13 MiB more
 :  1x: missed
 |  a 1% window
-:  1% to 4% of the whole's time
+:  1% to 3% of the whole's time
 :  5%: met
 |  other shapes
-:  211 of 221 pairs of command and shape; the rest up to 13x
+:  243 of 246 pairs of command and shape; the rest up to 4.5x
 :  4x by byte: missed
 |  1,000 files
-:  1.07x the time of one file, in 14 MiB; 49 MiB with --balance or --save
+:  1.06x the time of one file, in 13 MiB; 44 MiB with --balance, 48 with --save
 :  1.5x, 64 MiB: met
 |  saved summary
-:  19 KB for 10M spans, and 31 KB for 100M
+:  23 KB for 10M spans
 :  32 KB: met
-|  the same of 1,000M
-:  42 KB
+|  of longer runs
+:  35 KB for 100M spans, and 51 KB for 1,000M
 :  32 KB: missed
 |  trc-mpi, 2 ranks
-:  1.85x as fast as 1, on a folder and on one file
+:  1.89x as fast as 1 on a folder, and 1.90x on one file
 :  1.8x: met
 
 [[ *Chrome JSON*
 :< *measured*
 :[ *target*
 |  stats on 1 GB
-:  883 MB/s
+:  573 MB/s
 :  500 MB/s: met
 |  stats on 100 MB
-:  7.1x as fast as Node's JSON.parse
+:  5.07x as fast as JSON.parse in Node 26
 :  5x: met
 |  memory
 :  34 MiB; 47 for 5 GB in random order
@@ -171,10 +174,10 @@ rows from *shapes* to *filters* are the best of 3.
 
 ## An estimate for a cluster
 
-One rank of *trc-mpi* reads 60M spans a second, and two ranks 92% of twice that. At
-those rates, 10^12 spans in a file for each rank would take about 18 s on 1,000
+One rank of *trc-mpi* reads 37M spans a second, and two ranks 95% of twice that. At
+those rates, 10^12 spans in a file for each rank would take about 29 s on 1,000
 cores. This is an estimate from two cores. It needs a file system that gives the
-1.2 TB at 70 GB/s; at 10 GB/s, reading them would take two minutes.
+1.4 TB at 50 GB/s; at 10 GB/s, reading them would take over two minutes.
 
 ## The gate
 
@@ -186,25 +189,24 @@ widen the intervals, and can hide a slowdown.
 
 ## Where the missed targets go
 
-In the call tree, mispredicted calls already take 13 of the floor's 19 ns, so
-the 35 or so instructions of an event no longer hide behind the clock read. A
-bare clock read and store in a shared library measures 1.03x there.
+Four fifths of the samples in a begin or an end fall on the clock read. In the flat
+loop the other 35 or so instructions nearly hide behind it. In the call tree they
+do not, since mispredicted calls already take 13 of the floor's 25 ns. A handle
+costs the same there as a literal name.
 
-The writer adds about 16 ns a span: 8 to encode, 5 in zstd and the rest in the
-kernel. With two arguments it needs over 30 ns, which is more than the caller's
-own 22 in a flat loop, so a loop that does nothing but record waits for it.
+The writer takes 45% of a recording's CPU time: 27% to encode, 12% in zstd and 5% in
+the kernel. In summary mode it takes 43%, to pair and count. With two arguments it
+needs as long as the caller, so a loop that does nothing but record waits for it.
 
 *--tree* adds into 5,400 rows and their histograms, which do not fit in a core's
-1 MiB of cache. Half of its time is there, mostly in waiting for those loads.
+cache. Half of its time goes to finding and updating them.
 
-Memory grows with the length because the catalog holds about 100 bytes for each
-chunk of 32,000 spans, and because longer runs fill more of the histograms.
+Memory grows with the length because the catalog holds about 1 MB for 100M spans,
+and 16 bytes for each frame, and because longer runs fill more of the histograms.
 
-Nine of the ten slow pairs have 100,000 names, where the cost goes by rows and not
-by bytes: *stats* spends a fifth of its time on cache misses in counting, and most
-of the rest on one core, in joining, sorting and printing 100,000 rows. It takes
-about 100 MiB there. The tenth is *info* on activities, which it must decode to
-learn their threads; for spans it reads only the index.
+The three slow pairs are *stats --save*, *stats --balance* and *merge* on 100,000
+names, where the cost goes by names and not by bytes. Their profiles are flat: the
+largest parts, at 10% to 16% each, are fresh pages and cache misses on the rows.
 
 A summary is exact, so it grows with the number of buckets in use and with the
 logarithm of their counts. Timers that each spread over five powers of ten pass
